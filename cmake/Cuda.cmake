@@ -1,0 +1,37 @@
+# Decides whether CUDA is built (FLOPGATE_HAS_CUDA) and for which GPUs.
+set(FLOPGATE_CUDA AUTO CACHE STRING "Build the CUDA kernels: AUTO (if nvcc is found), ON or OFF")
+set_property(CACHE FLOPGATE_CUDA PROPERTY STRINGS AUTO ON OFF)
+
+set(FLOPGATE_HAS_CUDA OFF)
+if(FLOPGATE_CUDA STREQUAL "AUTO")
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    set(FLOPGATE_HAS_CUDA ON)
+  endif()
+elseif(FLOPGATE_CUDA)
+  set(FLOPGATE_HAS_CUDA ON)
+endif()
+
+if(FLOPGATE_HAS_CUDA)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    # This machine's GPUs, or an H100 where there is none.
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+      OUTPUT_VARIABLE capabilities ERROR_QUIET)
+    string(REGEX MATCHALL "[0-9]+\\.[0-9]" capabilities "${capabilities}")
+    if(NOT capabilities)
+      set(capabilities 9.0)
+    endif()
+    list(REMOVE_DUPLICATES capabilities)
+    list(TRANSFORM capabilities REPLACE "([0-9]+)\\.([0-9])" "\\1\\2-real")
+    set(CMAKE_CUDA_ARCHITECTURES ${capabilities} CACHE STRING "GPU architectures to compile for")
+  endif()
+  enable_language(CUDA)
+  find_package(CUDAToolkit 12 REQUIRED GLOBAL)
+  if(CMAKE_VERSION VERSION_LESS 3.25.2)
+    # These releases do not know nvcc's flag for C++20.
+    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  endif()
+  set(CMAKE_CUDA_STANDARD 20)
+  set(CMAKE_CUDA_EXTENSIONS OFF)
+endif()

@@ -1,0 +1,22 @@
+# System packages come first; a pinned release is fetched only where the package is missing.
+include(FetchContent)
+
+macro(flopgate_dependency package minimum repository tag)
+  find_package(${package} ${minimum} QUIET GLOBAL)
+  if(NOT ${package}_FOUND)
+    message(STATUS "${package} ${minimum} is not installed: fetching ${repository} ${tag}")
+    FetchContent_Declare(${package} GIT_REPOSITORY https://github.com/${repository}.git
+      GIT_TAG ${tag} GIT_SHALLOW ON SYSTEM)
+    FetchContent_MakeAvailable(${package})
+  endif()
+endmacro()
+
+set(BENCHMARK_ENABLE_TESTING OFF)
+flopgate_dependency(benchmark 1.7.1 google/benchmark v1.9.4)
+flopgate_dependency(fmt 9 fmtlib/fmt 11.2.0)
+flopgate_dependency(CLI11 2.1 CLIUtils/CLI11 v2.5.0)
+flopgate_dependency(nlohmann_json 3.11 nlohmann/json v3.12.0)
+if(FLOPGATE_TESTS)
+  flopgate_dependency(GTest 1.12 google/googletest v1.17.0)
+endif()
+find_package(Threads REQUIRED)

@@ -1,0 +1,1 @@
+target_sources(flopgate_kernels PRIVATE naive.cpp)

@@ -1,0 +1,1 @@
+# The flopgate command. It knows only Google Benchmark's flags and JSON.
