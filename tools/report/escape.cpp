@@ -1,0 +1,80 @@
+#include "tools/report/escape.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tools/report/json.hpp"
+
+namespace flopgate::report {
+namespace {
+
+std::string replaced(std::string_view text, char from, std::string_view to) {
+  std::string out;
+  for (const char c : text) out += c == from ? to : std::string_view(&c, 1);
+  return out;
+}
+
+/// A run of backticks longer than any in `text`.
+std::string fence_for(std::string_view text, std::size_t shortest) {
+  std::size_t run = 0;
+  for (const char c : text) {
+    run = c == '`' ? run + 1 : 0;
+    shortest = std::max(shortest, run + 1);
+  }
+  return std::string(shortest, '`');
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) {
+    return std::string(text);
+  }
+  const std::string valid = valid_utf8(text);
+  std::string out;
+  for (std::size_t i = 0; i < valid.size(); ++i) {
+    const auto byte = static_cast<unsigned char>(valid[i]);
+    const auto next = static_cast<unsigned char>(valid[i + 1]);
+    if (byte == '\n') {
+      out += "\\n";
+    } else if (byte < 0x20 || byte == 0x7F) {
+      out += fmt::format("\\x{:02x}", byte);
+    } else if (byte == 0xC2 && next < 0xA0) {  // U+0080 to U+009F drive terminals too.
+      out += fmt::format("\\x{:02x}", next);
+      ++i;
+    } else {
+      out += valid[i];
+    }
+  }
+  return out;
+}
+
+std::string csv_text(std::string_view text) {
+  std::string field = printable(text);
+  const std::size_t first = field.find_first_not_of(' ');
+  if (first != std::string::npos && field.find_first_of("=+-@", first) == first) {
+    field.insert(0, 1, '\'');
+  }
+  // Spreadsheets in many locales split at semicolons.
+  if (field.find_first_of(",;\"") == std::string::npos) return field;
+  return '"' + replaced(field, '"', "\"\"") + '"';
+}
+
+std::string xml_text(std::string_view text) {
+  const std::string line = replaced(printable(text), '&', "&amp;");
+  return replaced(replaced(replaced(line, '<', "&lt;"), '>', "&gt;"), '"', "&quot;");
+}
+
+std::string markdown_code(std::string_view text, bool in_table) {
+  if (text.empty()) return "";
+  const std::string line = in_table ? replaced(printable(text), '|', "\\|") : printable(text);
+  const std::string fence = fence_for(line, 1);
+  return fmt::format("{0}{1}{2}{1}{0}", fence, fence.size() > 1 ? " " : "", line);
+}
+
+std::string markdown_block(std::string_view lines, std::string_view language) {
+  return fmt::format("{0}{1}\n{2}{0}\n", fence_for(lines, 3), language, lines);
+}
+
+}  // namespace flopgate::report

@@ -1,0 +1,25 @@
+#pragma once
+// Names and messages come from other people's programs. These keep them text in every format.
+
+#include <string>
+#include <string_view>
+
+namespace flopgate::report {
+
+/// One line of valid UTF-8, with control characters spelled out as `\n` or `\x1b`.
+std::string printable(std::string_view text);
+
+/// A quoted-as-needed CSV field that no spreadsheet takes for a formula.
+std::string csv_text(std::string_view text);
+
+/// Content for an XML or HTML element or attribute.
+std::string xml_text(std::string_view text);
+
+/// A code span for a table cell or a sentence. Only inside code does GitHub leave @mentions,
+/// #references and addresses unlinked, so all text that others wrote goes through here.
+std::string markdown_code(std::string_view text, bool in_table = false);
+
+/// A fenced block that `lines`, each already printable, cannot close.
+std::string markdown_block(std::string_view lines, std::string_view language);
+
+}  // namespace flopgate::report

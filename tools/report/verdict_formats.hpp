@@ -1,0 +1,13 @@
+#pragma once
+// One function for each format of a verdict. Commands go through render().
+
+#include <string>
+
+#include "tools/judge/verdict.hpp"
+
+namespace flopgate::report {
+
+std::string verdict_text(const judge::Verdict& verdict, bool colour);
+std::string verdict_json(const judge::Verdict& verdict);
+
+}  // namespace flopgate::report
