@@ -1,0 +1,17 @@
+#include "tools/cli/command.hpp"
+#include "tools/results/file.hpp"
+
+namespace flopgate::cli {
+
+// Each is defined in the file of its name.
+
+std::vector<Command> commands() {
+  std::vector<Command> all;
+  return all;
+}
+
+void write_output(const Shared& shared, std::string_view text) {
+  results::write_file(shared.output.empty() ? "-" : shared.output, text);
+}
+
+}  // namespace flopgate::cli
