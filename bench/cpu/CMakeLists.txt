@@ -1,0 +1,1 @@
+target_sources(flopgate_bench PRIVATE cases.cpp timer.cpp)

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <type_traits>
+
+namespace flopgate {
+
+template <class T>
+constexpr T ceil_div(T value, std::type_identity_t<T> divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+template <class T>
+constexpr T round_up(T value, std::type_identity_t<T> multiple) {
+  return ceil_div(value, multiple) * multiple;
+}
+
+}  // namespace flopgate
