@@ -4,9 +4,11 @@
 namespace flopgate::cli {
 
 // Each is defined in the file of its name.
+Command report_command();
 
 std::vector<Command> commands() {
   std::vector<Command> all;
+  all.push_back(report_command());
   return all;
 }
 

@@ -3,17 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "tools/report/json.hpp"
 
 namespace flopgate::report {
 namespace {
-
-std::string replaced(std::string_view text, char from, std::string_view to) {
-  std::string out;
-  for (const char c : text) out += c == from ? to : std::string_view(&c, 1);
-  return out;
-}
 
 /// A run of backticks longer than any in `text`.
 std::string fence_for(std::string_view text, std::size_t shortest) {
@@ -25,7 +20,25 @@ std::string fence_for(std::string_view text, std::size_t shortest) {
   return std::string(shortest, '`');
 }
 
+/// Whether GitHub shows a word as it is, wherever in a line it stands.
+bool is_inert(std::string_view word) {
+  if (word == "->") return true;
+  // A colon at the end is punctuation; anywhere else it may start an emoji or an address.
+  if (word.ends_with(':')) word.remove_suffix(1);
+  const auto plain = [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+           std::string_view(".,;%+-()/'\"=?").find(c) != std::string_view::npos;
+  };
+  return std::ranges::all_of(word, plain) && word.find("www.") == std::string_view::npos;
+}
+
 }  // namespace
+
+std::string replaced(std::string_view text, char from, std::string_view to) {
+  std::string out;
+  for (const char c : text) out += c == from ? to : std::string_view(&c, 1);
+  return out;
+}
 
 std::string printable(std::string_view text) {
   if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) {
@@ -71,6 +84,25 @@ std::string markdown_code(std::string_view text, bool in_table) {
   const std::string line = in_table ? replaced(printable(text), '|', "\\|") : printable(text);
   const std::string fence = fence_for(line, 1);
   return fmt::format("{0}{1}{2}{1}{0}", fence, fence.size() > 1 ? " " : "", line);
+}
+
+std::string markdown_text(std::string_view text, bool in_table) {
+  std::string out;
+  while (true) {
+    text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \n")));
+    if (text.empty()) return out;
+    // Our own messages quote commands in backticks; those stay one span.
+    const std::size_t close = text.starts_with('`') ? text.find('`', 1) : std::string_view::npos;
+    const bool quoted = close != std::string_view::npos && close > 1;
+    const std::string_view word = text.substr(0, text.find_first_of(" \n", quoted ? close : 0));
+    if (!out.empty()) out += ' ';
+    if (quoted && is_inert(word.substr(close + 1))) {
+      out.append(markdown_code(word.substr(1, close - 1), in_table)).append(word.substr(close + 1));
+    } else {
+      out += is_inert(word) ? std::string(word) : markdown_code(word, in_table);
+    }
+    text.remove_prefix(word.size());
+  }
 }
 
 std::string markdown_block(std::string_view lines, std::string_view language) {

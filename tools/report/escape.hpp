@@ -6,6 +6,9 @@
 
 namespace flopgate::report {
 
+/// `text` with `to` in place of each `from`.
+std::string replaced(std::string_view text, char from, std::string_view to);
+
 /// One line of valid UTF-8, with control characters spelled out as `\n` or `\x1b`.
 std::string printable(std::string_view text);
 
@@ -15,9 +18,11 @@ std::string csv_text(std::string_view text);
 /// Content for an XML or HTML element or attribute.
 std::string xml_text(std::string_view text);
 
-/// A code span for a table cell or a sentence. Only inside code does GitHub leave @mentions,
-/// #references and addresses unlinked, so all text that others wrote goes through here.
+/// A code span. Only inside code does GitHub leave @mentions, #references and addresses unlinked.
 std::string markdown_code(std::string_view text, bool in_table = false);
+
+/// Prose on one line: the words that could be taken for markup become code spans.
+std::string markdown_text(std::string_view text, bool in_table = false);
 
 /// A fenced block that `lines`, each already printable, cannot close.
 std::string markdown_block(std::string_view lines, std::string_view language);

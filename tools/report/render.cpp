@@ -1,20 +1,59 @@
 #include "tools/report/render.hpp"
 
-#include <stdexcept>
-
+#include "tools/report/page.hpp"
+#include "tools/report/standings_formats.hpp"
+#include "tools/report/standings_tables.hpp"
 #include "tools/report/verdict_formats.hpp"
+#include "tools/report/verdict_view.hpp"
 
 namespace flopgate::report {
+namespace {
 
-std::string render(const judge::Verdict& verdict, Format format, bool colour) {
+std::string verdict_html(const judge::Verdict& verdict, const results::Run* judged) {
+  const std::string title = std::string(title_of(verdict.overall)) + ": " + tally(verdict);
+  const std::string run = judged == nullptr ? "null" : standings_json(rank(*judged));
+  return html_page(title, R"({"verdict":)" + verdict_json(verdict) + R"(,"run":)" + run + "}",
+                   {"kernels.js", "roofline.js", "verdict.js"});
+}
+
+}  // namespace
+
+std::string render(const judge::Verdict& verdict, Format format, bool colour,
+                   const results::Run* judged) {
   switch (format) {
-    case Format::text:
-      return verdict_text(verdict, colour);
+    case Format::markdown:
+      return verdict_markdown(verdict);
     case Format::json:
       return verdict_json(verdict);
-    default:
-      throw std::invalid_argument("a verdict renders as text or json");
+    case Format::csv:
+      return verdict_csv(verdict);
+    case Format::junit:
+      return verdict_junit(verdict);
+    case Format::html:
+      return verdict_html(verdict, judged);
+    case Format::text:
+      break;
   }
+  return verdict_text(verdict, colour);
+}
+
+std::string render(const Standings& standings, Format format, bool colour) {
+  switch (format) {
+    case Format::markdown:
+      return standings_markdown(standings);
+    case Format::json:
+      return standings_json(standings);
+    case Format::csv:
+      return standings_csv(standings, Sheet::automatic);
+    case Format::junit:
+      return standings_junit(standings);
+    case Format::html:
+      return html_page(standings.source, standings_json(standings),
+                       {"kernels.js", "roofline.js", "run.js"});
+    case Format::text:
+      break;
+  }
+  return standings_text(standings, colour);
 }
 
 }  // namespace flopgate::report

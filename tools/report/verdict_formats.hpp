@@ -8,6 +8,10 @@
 namespace flopgate::report {
 
 std::string verdict_text(const judge::Verdict& verdict, bool colour);
+std::string verdict_markdown(const judge::Verdict& verdict);
+std::string verdict_csv(const judge::Verdict& verdict);
+std::string verdict_junit(const judge::Verdict& verdict);
+/// Also the data of the HTML page.
 std::string verdict_json(const judge::Verdict& verdict);
 
 }  // namespace flopgate::report

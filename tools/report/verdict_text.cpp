@@ -19,7 +19,7 @@ constexpr std::size_t kOthersShown = 10;
 constexpr std::size_t kRemarkWidth = 1000;
 
 std::string section_text(const Section& section, double threshold, bool colour) {
-  std::string out = "\n" + paint(fmt::format("{} ({})", section.title, section.cases.size()),
+  std::string out = '\n' + paint(fmt::format("{} ({})", section.title, section.cases.size()),
                                  section.ink, colour);
   out += '\n';
   const std::size_t shown =

@@ -10,6 +10,7 @@
 #include <set>
 
 #include "tools/report/words.hpp"
+#include "tools/stats/summary.hpp"
 
 namespace flopgate::report {
 namespace {
@@ -61,11 +62,10 @@ bool on_counter(const CaseVerdict& c) {
   return !c.metric.empty() && c.metric != "real_time" && c.metric != "cpu_time";
 }
 
-std::string side(const CaseVerdict& c, std::optional<double> seconds, std::vector<double> samples) {
+std::string side(const CaseVerdict& c, std::optional<double> seconds,
+                 const std::vector<double>& samples) {
   if (!on_counter(c)) return seconds ? format_seconds(*seconds) : "";
-  if (samples.empty()) return "";
-  std::ranges::sort(samples);
-  return format_count(samples[samples.size() / 2]);
+  return samples.empty() ? "" : format_count(stats::median(samples));
 }
 
 void append(std::string& text, std::string_view separator, std::string_view more) {
@@ -167,6 +167,14 @@ std::string sentence(const Figures& figures) {
   append(out, " -> ", figures.now);
   if (!figures.interval.empty()) append(out, " ", "(" + figures.interval + ")");
   append(out, "; ", figures.remark);
+  return out;
+}
+
+std::string describe(const CaseVerdict& c, double suite_threshold) {
+  const Figures words = figures(c, suite_threshold);
+  std::string out(name_of(c.outcome));
+  append(out, ", ", words.change);
+  append(out, ": ", sentence(words));
   return out;
 }
 

@@ -45,5 +45,7 @@ struct Figures {
 Figures figures(const judge::CaseVerdict& c, double suite_threshold);
 /// "2.70 ms -> 3.03 ms (+10.1% to +14.2%); remark".
 std::string sentence(const Figures& figures);
+/// The outcome and the change before that: "slower, +12.3%: 2.70 ms -> ...".
+std::string describe(const judge::CaseVerdict& c, double suite_threshold);
 
 }  // namespace flopgate::report

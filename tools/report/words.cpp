@@ -68,6 +68,18 @@ std::string format_change(double ratio) {
   return fmt::format("{:+.{}f}%", percent, size < 99.95 ? 1 : 0);
 }
 
+std::string format_factor(double factor) {
+  return (factor >= 0.1 && factor < 10 ? fmt::format("{:.2f}", factor) : format_number(factor)) +
+         "x";
+}
+
+std::string format_error(double error) {
+  if (error == 0) return "0";
+  std::string text = fmt::format("{:.1e}", error);
+  if (text[text.size() - 2] == '0') text.erase(text.size() - 2, 1);
+  return text;
+}
+
 std::string format_percent(double fraction) { return fmt::format("{:.4g}%", fraction * 100); }
 
 std::string counted(std::size_t count, std::string_view noun) {

@@ -21,6 +21,10 @@ std::string format_seconds(double seconds);
 std::string format_rate(double per_second, std::string_view unit);
 /// A ratio as a signed change: 1.123 is "+12.3%".
 std::string format_change(double ratio);
+/// A speed-up: "1.42x".
+std::string format_factor(double factor);
+/// Two significant digits and an exponent, as errors are quoted: "3.4e-7".
+std::string format_error(double error);
 /// A fraction as a percentage: 0.05 is "5%".
 std::string format_percent(double fraction);
 /// "1 case", "2 cases".
