@@ -6,3 +6,4 @@ target_include_directories(flopgate_kernels PUBLIC
 target_compile_features(flopgate_kernels PUBLIC cxx_std_20)
 
 add_subdirectory(cpu)
+add_subdirectory(mlu)

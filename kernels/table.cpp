@@ -3,12 +3,15 @@
 
 #include "flopgate/gemm.hpp"
 #include "kernels/cpu/kernels.hpp"
+#include "kernels/mlu/kernels.hpp"
 
 namespace flopgate {
 
 std::span<const GemmKernel> gemm_kernels() {
   static const std::vector<GemmKernel> kTable{
       cpu::naive(),
+      mlu::classic(),
+      mlu::automatic(),
   };
   return kTable;
 }
