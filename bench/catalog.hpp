@@ -22,6 +22,8 @@ struct Case {
   Clock clock = Clock::cpu;
   /// Throws Refused to skip the case and anything else to fail it; it is then not called again.
   std::function<void(benchmark::State&)> run;
+  /// For a case that counts instead of timing: one iteration says it all.
+  bool once = false;
 };
 
 struct Catalog {
@@ -49,5 +51,6 @@ struct Catalog {
 
 void add_cpu_cases(Catalog& catalog);
 void add_cuda_cases(Catalog& catalog);
+void add_mlu_cases(Catalog& catalog);
 
 }  // namespace flopgate::bench

@@ -85,6 +85,7 @@ Catalog build_catalog(const Options& options, const std::vector<GemmKernel>& gue
   if (options.device) throw UsageError("--device: this build has no CUDA");
   catalog.left_out.emplace_back("CUDA cases: this build has no CUDA");
 #endif
+  add_mlu_cases(catalog);
   std::set<std::string_view> names;
   for (const Case& entry : catalog.cases) {
     if (!names.insert(entry.name).second) throw UsageError("two kernels make " + entry.name);
@@ -132,7 +133,8 @@ void register_case(const Case& entry, const Options& options, std::vector<std::s
   registered->Unit(benchmark::kMicrosecond);
   if (entry.clock == Clock::manual) registered->UseManualTime();
   if (entry.clock == Clock::real) registered->UseRealTime();
-  if (options.iterations > 0) registered->Iterations(options.iterations);
+  const std::int64_t iterations = entry.once ? 1 : options.iterations;
+  if (iterations > 0) registered->Iterations(iterations);
 }
 
 int run(Options options, const std::vector<GemmKernel>& guests) {

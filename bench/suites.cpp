@@ -53,13 +53,20 @@ Shapes llm() {
           {4096, 2048, 14336}, {10240, 4096, 8192}, {2112, 64, 7168},   {7168, 4096, 16384}};
 }
 
+// Shapes that `classic` holds, then larger and odd ones.
+Shapes mlu_grid() {
+  return {{4, 128, 128},   {9, 96, 320},    {1, 256, 256},  {32, 128, 512}, {256, 256, 256},
+          {64, 1024, 512}, {1, 2048, 2048}, {8, 64, 8192},  {1, 1, 1},      {3, 127, 129},
+          {33, 17, 65},    {67, 131, 257},  {7, 1001, 999}, {500, 300, 5}};
+}
+
 const std::vector<Suite>& suites() {
   static const std::vector<Suite> kSuites{
       {.name = "quick",
        .gemm = {{Backend::cpu, classic_cpu()},
                 {Backend::cuda, {{1024, 1024, 1024}}},
                 {Backend::cuda, {{4096, 4096, 4096}}, {kNN}},
-                {Backend::mlu, {{4, 128, 128}}}},
+                {Backend::mlu, {{4, 128, 128}, {9, 96, 320}}}},
        .reductions = {{128, 256, 16}, {4096, 4096, 4}},
        .wmma = true,
        .limits = true},
@@ -75,6 +82,7 @@ const std::vector<Suite>& suites() {
                 {Backend::cuda,
                  {{4095, 4097, 4093}, {1001, 999, 1003}, {127, 129, 8191}, {33, 17, 65}}}},
        .reductions = {{127, 255, 17}, {1001, 999, 7}}},
+      {.name = "mlu", .gemm = {{Backend::mlu, mlu_grid()}}},
       {.name = "deepbench", .gemm = deepbench()},
       {.name = "llm", .gemm = {{Backend::cuda, llm(), {kTN}}}},
   };

@@ -29,7 +29,7 @@ set_target_properties(flopgate_mlu PROPERTIES EXPORT_NAME mlu)
 target_include_directories(flopgate_mlu INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 
-include(${PROJECT_SOURCE_DIR}/cmake/MluSources.cmake)
+include(../../cmake/MluSources.cmake)
 target_sources(flopgate_kernels PRIVATE kernels.cpp)
 flopgate_mlu_sources(flopgate_kernels SOURCES auto.mlu classic.mlu
   HEADERS matmul.hpp rows.hpp include/flopgate/mlu/launch.hpp)

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "kernels/arithmetic.hpp"
 #include "kernels/mlu/matmul.hpp"
 #include "kernels/mlu/runtime.hpp"
 
@@ -63,8 +64,7 @@ std::int64_t core_count() {
 }
 
 GemmPlan plan_auto(const GemmProblem& problem) {
-  const std::int64_t tiles =
-      (problem.m + kTileM - 1) / kTileM * ((problem.n + kTileN - 1) / kTileN);
+  const std::int64_t tiles = ceil_div(problem.m, kTileM) * ceil_div(problem.n, kTileN);
   const auto tasks = static_cast<unsigned>(std::min(tiles, core_count()));
   return make_plan(problem, std::to_string(tasks) + (tasks == 1 ? " task" : " tasks"),
                    [tasks](const Matmul& shape, const GemmArgs& args, auto queue) {
