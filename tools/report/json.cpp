@@ -158,6 +158,24 @@ std::string verdict_json(const judge::Verdict& verdict) {
   return out + '\n';
 }
 
+std::string verdict_view_json(const judge::Verdict& verdict) {
+  Json json;
+  json["title"] = title_of(verdict.overall);
+  json["tally"] = tally(verdict);
+  json["method"] = method(verdict);
+  json["order"] = by_urgency(verdict);
+  std::string out = dump(json);
+  append_list(out, "figures", verdict.cases, [&](const judge::CaseVerdict& c) {
+    const Figures f = figures(c, verdict.threshold);
+    return Json{{"change", f.change},
+                {"interval", f.interval},
+                {"base", f.base},
+                {"new", f.now},
+                {"remark", f.remark}};
+  });
+  return out;
+}
+
 std::string standings_json(const Standings& standings) {
   Json json;
   json["source"] = standings.source;

@@ -1,5 +1,7 @@
 #include "tools/report/render.hpp"
 
+#include <fmt/core.h>
+
 #include "tools/report/page.hpp"
 #include "tools/report/standings_formats.hpp"
 #include "tools/report/standings_tables.hpp"
@@ -12,8 +14,9 @@ namespace {
 std::string verdict_html(const judge::Verdict& verdict, const results::Run* judged) {
   const std::string title = std::string(title_of(verdict.overall)) + ": " + tally(verdict);
   const std::string run = judged == nullptr ? "null" : standings_json(rank(*judged));
-  return html_page(title, R"({"verdict":)" + verdict_json(verdict) + R"(,"run":)" + run + "}",
-                   {"kernels.js", "roofline.js", "verdict.js"});
+  const std::string data = fmt::format(R"({{"verdict":{},"view":{},"run":{}}})",
+                                       verdict_json(verdict), verdict_view_json(verdict), run);
+  return html_page(title, data, {"kernels.js", "roofline.js", "verdict.js"});
 }
 
 }  // namespace

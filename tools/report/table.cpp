@@ -18,6 +18,8 @@ using Row = std::vector<Cell>;
 
 /// One enormous name or message must not crowd out the other rows of a comment.
 constexpr std::size_t kMarkdownCellWidth = 300;
+/// A title this short gains too little from folding.
+constexpr std::size_t kShortTitle = 8;
 /// Room for the line that counts what was left out.
 constexpr std::size_t kOmissionBytes = 100;
 
@@ -53,7 +55,8 @@ struct Layout {
       }
       std::string title = table.columns[i].title;
       if (fold) std::ranges::replace(title, '_', ' ');
-      const std::vector<std::string> lines = wrap(title, fold ? width : kPageWidth);
+      const std::vector<std::string> lines =
+          wrap(title, fold ? std::max(width, kShortTitle) : kPageWidth);
       while (heading.size() < lines.size()) heading.emplace(heading.begin(), table.columns.size());
       auto row = heading.end() - std::ssize(lines);
       for (const std::string& line : lines) {

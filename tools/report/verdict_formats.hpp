@@ -13,5 +13,7 @@ std::string verdict_csv(const judge::Verdict& verdict);
 std::string verdict_junit(const judge::Verdict& verdict);
 /// Also the data of the HTML page.
 std::string verdict_json(const judge::Verdict& verdict);
+/// The words and the order of verdict_view.hpp, for that page.
+std::string verdict_view_json(const judge::Verdict& verdict);
 
 }  // namespace flopgate::report

@@ -7,7 +7,9 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <set>
+#include <tuple>
 
 #include "tools/report/words.hpp"
 #include "tools/stats/summary.hpp"
@@ -53,9 +55,9 @@ Place place_of(const CaseVerdict& c) {
   }
 }
 
-double urgency(const CaseVerdict* c) {
-  if (!c->ratio || std::isnan(*c->ratio)) return c->outcome == Outcome::slower ? HUGE_VAL : 0;
-  return c->outcome == Outcome::faster ? 1 / *c->ratio : *c->ratio;
+double urgency(const CaseVerdict& c) {
+  if (!c.ratio || std::isnan(*c.ratio)) return c.outcome == Outcome::slower ? HUGE_VAL : 0;
+  return c.outcome == Outcome::faster ? 1 / *c.ratio : *c.ratio;
 }
 
 bool on_counter(const CaseVerdict& c) {
@@ -124,6 +126,16 @@ std::string method(const judge::Verdict& verdict) {
   return out + ".";
 }
 
+std::vector<std::size_t> by_urgency(const judge::Verdict& verdict) {
+  std::vector<std::size_t> order(verdict.cases.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) {
+    const CaseVerdict& c = verdict.cases[i];
+    return std::tuple(place_of(c), !c.gated && !c.fails_gate, -urgency(c));
+  });
+  return order;
+}
+
 std::vector<Section> sections(const judge::Verdict& verdict) {
   std::vector<Section> all = {{"Slower", Ink::red},
                               {"Failed", Ink::red},
@@ -135,14 +147,14 @@ std::vector<Section> sections(const judge::Verdict& verdict) {
                               {"Added", Ink::bold},
                               {"Removed", Ink::bold},
                               {"Skipped", Ink::bold}};
-  for (const CaseVerdict& c : verdict.cases) {
+  for (const std::size_t i : by_urgency(verdict)) {
+    const CaseVerdict& c = verdict.cases[i];
     const Place place = place_of(c);
     if (place == kFolded) continue;
     all[place].cases.push_back(&c);
     all[place].blocking |= c.fails_gate;
   }
   std::erase_if(all, [](const Section& section) { return section.cases.empty(); });
-  for (Section& section : all) std::ranges::stable_sort(section.cases, std::greater{}, urgency);
   return all;
 }
 

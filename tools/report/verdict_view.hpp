@@ -32,6 +32,9 @@ struct Section {
 /// Every case that is not `same`, in sections by falling urgency, the largest change first in each.
 std::vector<Section> sections(const judge::Verdict& verdict);
 
+/// The indices of all cases: those of the sections in their order, then the rest.
+std::vector<std::size_t> by_urgency(const judge::Verdict& verdict);
+
 /// A case's figures in words, each empty where unknown.
 struct Figures {
   std::string change;
