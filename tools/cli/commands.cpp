@@ -4,10 +4,12 @@
 namespace flopgate::cli {
 
 // Each is defined in the file of its name.
+Command compare_command();
 Command report_command();
 
 std::vector<Command> commands() {
   std::vector<Command> all;
+  all.push_back(compare_command());
   all.push_back(report_command());
   return all;
 }

@@ -14,7 +14,7 @@ struct Pattern::Compiled {
   regex_t regex{};
 
   explicit Compiled(const std::string& text) {
-    if (const int error = regcomp(&regex, text.c_str(), REG_EXTENDED | REG_NOSUB)) {
+    if (const int error = regcomp(&regex, text.c_str(), REG_EXTENDED)) {
       std::array<char, 128> why{};
       regerror(error, &regex, why.data(), why.size());
       throw std::invalid_argument(
@@ -35,6 +35,14 @@ bool Pattern::matches(const std::string& name) const {
   if (!compiled_) return true;
   const bool found = regexec(&compiled_->regex, name.c_str(), 0, nullptr, 0) == 0;
   return found != text_.starts_with('-');
+}
+
+std::string Pattern::replaced(std::string name, std::string_view replacement) const {
+  regmatch_t match{};
+  if (compiled_ && regexec(&compiled_->regex, name.c_str(), 1, &match, 0) == 0) {
+    name.replace(match.rm_so, match.rm_eo - match.rm_so, replacement);
+  }
+  return name;
 }
 
 std::string escape_pattern(std::string_view text) {

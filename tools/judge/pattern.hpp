@@ -15,6 +15,8 @@ class Pattern {
   explicit Pattern(std::string text = "");
 
   [[nodiscard]] bool matches(const std::string& name) const;
+  /// `name` with `replacement`, taken literally, in place of its first match.
+  [[nodiscard]] std::string replaced(std::string name, std::string_view replacement) const;
   [[nodiscard]] const std::string& text() const { return text_; }
 
  private:

@@ -35,6 +35,14 @@ std::string describe_caches(const std::string& text) try {
   return text;
 }
 
+/// A suite asks about the same few texts once for each of its cases.
+const std::string& known_caches(const std::string& text) {
+  thread_local std::map<std::string, std::string> known;
+  const auto [entry, is_new] = known.try_emplace(text);
+  if (is_new) entry->second = describe_caches(text);
+  return entry->second;
+}
+
 bool differ(const std::string& a, const std::string& b) {
   return !a.empty() && !b.empty() && a != b;
 }
@@ -61,8 +69,8 @@ std::optional<std::string> machine_difference(const Context& base, const Context
   if (const auto [a, b] = both("flopgate_device_cpu"); differ(a, b)) return a + " against " + b;
   if (const auto [a, b] = both("num_cpus"); differ(a, b)) return a + " CPUs against " + b;
   if (const auto [a, b] = both("caches"); differ(a, b)) {
-    const std::string base_caches = describe_caches(a);
-    const std::string next_caches = describe_caches(b);
+    const std::string& base_caches = known_caches(a);
+    const std::string& next_caches = known_caches(b);
     if (differ(base_caches, next_caches))
       return "caches " + base_caches + " against " + next_caches;
   }

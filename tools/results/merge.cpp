@@ -35,6 +35,9 @@ Run merge_runs(std::vector<Run> runs, const std::string& source) {
   }
   Run merged{.source = source};
   std::unordered_map<std::string, std::size_t> places;
+  const auto shard = [](const Run& run) { return context_value(run.context, "flopgate_shard"); };
+  const bool one_shard =
+      std::ranges::all_of(runs, [&](const Run& run) { return shard(run) == shard(runs.front()); });
   int first_process = 0;
   for (Run& run : runs) {
     for (const auto& [key, value] : run.context) merged.context[key] = value;
@@ -58,6 +61,7 @@ Run merge_runs(std::vector<Run> runs, const std::string& source) {
     }
     run = {};
   }
+  if (!one_shard) merged.context.erase("flopgate_shard");
   return merged;
 }
 

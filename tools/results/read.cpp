@@ -12,6 +12,7 @@
 #include "tools/results/file.hpp"
 #include "tools/results/merge.hpp"
 #include "tools/results/nvbench.hpp"
+#include "tools/results/shards.hpp"
 #include "tools/results/text.hpp"
 
 namespace flopgate::results {
@@ -204,6 +205,7 @@ Run parse_run(std::string text, const std::string& source) {
     }
     runs.push_back(handler.finish());
   }
+  if (runs.size() > 1) require_all_shards(runs, source);
   Run run = merge_runs(std::move(runs), source);
   if (layout.has_log) run.notes.push_back("Ignored text around the JSON in " + source + ".");
   return run;

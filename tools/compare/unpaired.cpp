@@ -1,0 +1,174 @@
+#include "tools/compare/unpaired.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "tools/compare/evidence.hpp"
+#include "tools/stats/distributions.hpp"
+#include "tools/stats/summary.hpp"
+
+namespace flopgate::compare {
+namespace {
+
+// The constants are logarithms, fitted to series of same-code runs: see docs/compare.md.
+
+/// Processes differ by up to this many times the unsteadiness that their files show.
+constexpr double kAmplification = 7;
+/// Above this unsteadiness a CPU case may have a second speed, and the margin grows as its square.
+constexpr double kSteady = 0.0065;
+/// Beyond 1.55x, no process of an idle machine strays in a small suite; a large one draws more
+/// lots.
+constexpr double kGross = 0.44;
+constexpr double kGrossInLargeSuite = 0.58;
+/// However wild the rest of the suite, 3x is real.
+constexpr double kAlwaysReal = 1.09;
+/// A change of clock moves every case alike, by up to 25%.
+constexpr double kDrift = 0.22;
+/// Assumed between processes when the files show nothing at all.
+constexpr double kUnknownScatter = 0.1;
+/// The degrees of freedom from which a case's own processes are the only evidence used.
+constexpr double kEnoughFreedom = 8;
+constexpr double kRuledOut = 0.05;
+
+struct Pair {
+  Level base;
+  Level next;
+  bool on_device = false;
+
+  [[nodiscard]] double change() const { return next.centre - base.centre; }
+  [[nodiscard]] std::optional<double> spread() const {
+    if (base.spread && next.spread) return std::hypot(*base.spread, *next.spread) / std::sqrt(2);
+    return base.spread ? base.spread : next.spread;
+  }
+};
+
+/// Distances from the change to its bounds.
+struct Margins {
+  /// To prove a change, at the suite's false alarm rate.
+  double proof = 0;
+  /// To rule one out, at 95%.
+  double usual = 0;
+};
+
+struct Surroundings {
+  Suite suite;
+  /// The median case's spread between repetitions.
+  double typical_spread = 0;
+  double gross = 0;
+  double alpha = 0;
+  Sides sides = Sides::versions;
+};
+
+Margins single_process_margins(const Pair& pair, const Surroundings& around) {
+  const std::optional<double> spread = pair.spread();
+  const bool use_suite = around.sides == Sides::versions || !spread;
+  // A few cases that agree prove little, unless repetitions back them up.
+  const std::optional<double> scatter =
+      use_suite ? around.suite.scatter(pair.change(), spread ? 3 : 4) : std::nullopt;
+  const double between = scatter.value_or(spread ? 0 : kUnknownScatter);
+
+  const double unsteady =
+      std::max({spread.value_or(0), around.typical_spread, between / std::sqrt(2)});
+  double proof =
+      kAmplification * unsteady * (pair.on_device ? 1 : std::max(1.0, unsteady / kSteady));
+  if (use_suite) proof += std::min(std::abs(around.suite.shift(pair.change())), kDrift);
+  proof = std::min(proof, around.gross);
+  if (use_suite) proof = std::max(proof, std::min(around.suite.tail(around.alpha), kAlwaysReal));
+
+  double error = 0;
+  if (spread) {
+    // A median is 1.25 times as uncertain as a mean.
+    error = 1.25 * *spread * std::sqrt(1 / pair.base.repetitions + 1 / pair.next.repetitions);
+    const double freedom = std::max(4.0, pair.base.repetitions + pair.next.repetitions - 2);
+    proof = std::max(proof, error * stats::student_tail_point(around.alpha, freedom));
+  }
+  const double deviation = std::max(std::hypot(error, scatter ? 0 : spread.value_or(0)), between);
+  return {proof, std::min(proof, deviation * stats::normal_tail_point(kRuledOut))};
+}
+
+Margins many_process_margins(const Pair& pair, const Margins& single, double alpha) {
+  const auto base_count = static_cast<double>(pair.base.processes.size());
+  const auto next_count = static_cast<double>(pair.next.processes.size());
+  const double freedom = base_count + next_count - 2;
+  const double base_variance = stats::variance(pair.base.processes);
+  const double next_variance = stats::variance(pair.next.processes);
+  const double pooled =
+      ((base_count - 1) * base_variance + (next_count - 1) * next_variance) / freedom;
+  const auto variance_of_median = [&](double own, double count) {
+    return std::max(own, pooled) / count * (count > 2 ? 1.4 : 1);
+  };
+  const double error = std::sqrt(variance_of_median(base_variance, base_count) +
+                                 variance_of_median(next_variance, next_count));
+  const auto bound = [&](double chance, double fallback, double most) {
+    // Student's t explodes with two or three processes, which cannot know less than one does.
+    return std::min(error * stats::student_tail_point(chance, freedom),
+                    std::max(fallback, most * error));
+  };
+  // Slow processes are rare and far out, so one that was seen counts for more than its variance.
+  const double reach = std::ranges::max(pair.base.processes) - pair.base.centre;
+  const double unseen = single.proof * std::clamp(2 - 2 * freedom / kEnoughFreedom, 0.0, 1.0);
+  const double rare = std::max(std::min(3 * reach, reach + kGross), unseen) / std::sqrt(next_count);
+  return {std::max(bound(alpha, single.proof, 6), rare), bound(kRuledOut, single.usual, 2)};
+}
+
+judge::Estimate estimate(const Pair& pair, const Surroundings& around) {
+  const double change = pair.change();
+  if (pair.base.processes == pair.next.processes && pair.base.spread == pair.next.spread) {
+    return {1, 1, 1, "both sides hold the same measurements"};
+  }
+  Margins margins = single_process_margins(pair, around);
+  double proven = change;
+  if (pair.base.processes.size() + pair.next.processes.size() > 2) {
+    margins = many_process_margins(pair, margins, around.alpha);
+  } else if (pair.base.floor && pair.next.floor) {
+    proven = *pair.next.floor - *pair.base.floor;
+  }
+  const double low = std::min(proven - margins.proof, change - margins.usual);
+  const double high = std::max(change + margins.usual, std::min(proven + margins.proof, 0.0));
+  return {std::exp(change), std::exp(low), std::exp(high)};
+}
+
+bool timed_on_device(const results::Case& c) {
+  return c.name.find("/manual_time") != std::string::npos ||
+         (c.context && c.context->contains("flopgate_device"));
+}
+
+}  // namespace
+
+std::vector<judge::Estimate> estimate_unpaired(std::span<const judge::Matched> cases, double alpha,
+                                               Sides sides) {
+  std::vector<std::optional<Pair>> pairs;
+  std::vector<double> changes;
+  std::vector<double> spreads;
+  for (const judge::Matched& matched : cases) {
+    std::optional<Level> base = level_of(*matched.base, matched.settings.metric);
+    std::optional<Level> next = level_of(*matched.next, matched.settings.metric);
+    std::optional<Pair>& pair = pairs.emplace_back();
+    if (!base || !next) continue;
+    pair = Pair{std::move(*base), std::move(*next), timed_on_device(*matched.next)};
+    changes.push_back(pair->change());
+    if (pair->spread()) spreads.push_back(*pair->spread());
+  }
+
+  const double doublings = std::log2(std::max(1.0, static_cast<double>(changes.size()) / 8));
+  const double gross = std::min(kGross + 0.035 * doublings, kGrossInLargeSuite);
+  const Surroundings around{Suite(std::move(changes), gross),
+                            spreads.empty() ? 0 : stats::median(std::move(spreads)), gross, alpha,
+                            sides};
+  std::vector<judge::Estimate> estimates;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    const auto never_timed = [&](const results::Case* c) {
+      return !level_of(*c, cases[i].settings.metric);
+    };
+    if (pairs[i]) {
+      estimates.push_back(estimate(*pairs[i], around));
+    } else if (never_timed(cases[i].base) && never_timed(cases[i].next)) {
+      estimates.push_back({1, 1, 1, "it reads zero on both sides"});
+    } else {
+      estimates.push_back({.detail = "it reads zero on one side: was the work optimised away?"});
+    }
+  }
+  return estimates;
+}
+
+}  // namespace flopgate::compare
