@@ -19,6 +19,8 @@ struct Shared {
   std::string format;
   /// Empty for standard output.
   std::string output;
+  /// The folder that gets the verdict in every format; see publish.hpp.
+  std::string publish;
   /// What follows `--`, for commands that set `passes_arguments`.
   std::vector<std::string> passed;
   /// The whole command line, program name first.
@@ -46,6 +48,8 @@ struct Command {
   std::vector<std::string> formats = {"text", "markdown", "json", "csv", "junit", "html"};
   bool takes_threshold = true;
   bool passes_arguments = false;
+  /// Whether it ends in publish(), and so takes --publish.
+  bool publishes = false;
   /// Returns the exit code. An exception prints its message and exits with 2, or with 3 if it is
   /// a results::CannotJudge.
   std::function<int(const Shared&)> run;

@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "tools/cli/command.hpp"
+#include "tools/cli/publish.hpp"
 #include "tools/results/error.hpp"
 #include "tools/results/text.hpp"
 
@@ -60,6 +61,10 @@ void add_command(CLI::App& parent, const Command& command, Shared& shared) {
       ->type_name("")
       ->check(CLI::IsMember(command.formats));
   add_option(app, {"-o,--output", &shared.output, "FILE", "Write here, not to standard output"});
+  if (command.publishes) {
+    add_option(app, {"--publish", &shared.publish, "DIR",
+                     "Also write every format here; on GitHub Actions, a summary and annotations"});
+  }
   std::string footer = "Examples:";
   for (const std::string& example : command.examples) footer += "\n  " + example;
   app.footer(footer);
@@ -100,7 +105,12 @@ int run(int argc, char** argv) {
     return kBadInput;
   }
   if (shared.format.empty()) shared.format = default_format(*chosen, shared.output);
-  return chosen->run(shared);
+  try {
+    return chosen->run(shared);
+  } catch (const std::exception& error) {
+    publish_error(shared, error.what());
+    throw;
+  }
 }
 
 int fail(const std::exception& error, int code) {

@@ -35,6 +35,12 @@ struct CaseVerdict {
   std::vector<double> new_samples;
 };
 
+/// An edit to the gate's own settings or baselines, which a reviewer must see beside the verdict.
+struct GateChange {
+  std::string file;
+  std::string what;
+};
+
 struct Verdict {
   Overall overall = Overall::cannot_judge;
   /// Why it failed or could not judge, and what to do next.
@@ -48,6 +54,7 @@ struct Verdict {
   std::vector<std::string> notes;
   /// A shell command that reproduces a failure.
   std::string reproduce;
+  std::vector<GateChange> gate_changes;
 };
 
 }  // namespace flopgate::judge

@@ -63,14 +63,26 @@ std::string printable(std::string_view text) {
   return out;
 }
 
+std::string log_text(std::string text) {
+  for (std::size_t at = 0; (at = text.find("::", at)) != std::string::npos; at += 2) {
+    const std::size_t before = at == 0 ? std::string::npos : text.find_last_not_of(' ', at - 1);
+    if (before == std::string::npos || text[before] == '\n') text.insert(at++, 1, '\\');
+  }
+  for (std::size_t at = 0; (at = text.find("##[", at)) != std::string::npos; at += 3) {
+    text.insert(at + 2, 1, '\\');
+  }
+  return text;
+}
+
 std::string csv_text(std::string_view text) {
   std::string field = printable(text);
   const std::size_t first = field.find_first_not_of(' ');
   if (first != std::string::npos && field.find_first_of("=+-@", first) == first) {
     field.insert(0, 1, '\'');
   }
-  // Spreadsheets in many locales split at semicolons.
-  if (field.find_first_of(",;\"") == std::string::npos) return field;
+  // Spreadsheets in many locales split at semicolons, and a CI log runs a line that starts "::".
+  if (field.find_first_of(",;\"") == std::string::npos && field.find("::") == std::string::npos)
+    return field;
   return '"' + replaced(field, '"', "\"\"") + '"';
 }
 

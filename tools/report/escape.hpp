@@ -12,6 +12,10 @@ std::string replaced(std::string_view text, char from, std::string_view to);
 /// One line of valid UTF-8, with control characters spelled out as `\n` or `\x1b`.
 std::string printable(std::string_view text);
 
+/// A text report with a backslash put in wherever a CI runner would read a command in its log:
+/// before "::" at the start of a line, and inside "##[".
+std::string log_text(std::string text);
+
 /// A quoted-as-needed CSV field that no spreadsheet takes for a formula.
 std::string csv_text(std::string_view text);
 

@@ -154,6 +154,9 @@ std::string verdict_json(const judge::Verdict& verdict) {
   json["notes"] = verdict.notes;
   json["reproduce"] = verdict.reproduce;
   std::string out = dump(json);
+  append_list(out, "gate_changes", verdict.gate_changes, [](const judge::GateChange& change) {
+    return Json{{"file", change.file}, {"what", change.what}};
+  });
   append_list(out, "cases", verdict.cases, case_json);
   return out + '\n';
 }

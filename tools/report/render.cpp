@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "tools/report/escape.hpp"
 #include "tools/report/page.hpp"
 #include "tools/report/standings_formats.hpp"
 #include "tools/report/standings_tables.hpp"
@@ -37,7 +38,7 @@ std::string render(const judge::Verdict& verdict, Format format, bool colour,
     case Format::text:
       break;
   }
-  return verdict_text(verdict, colour);
+  return log_text(verdict_text(verdict, colour));
 }
 
 std::string render(const Standings& standings, Format format, bool colour) {
@@ -56,7 +57,7 @@ std::string render(const Standings& standings, Format format, bool colour) {
     case Format::text:
       break;
   }
-  return standings_text(standings, colour);
+  return log_text(standings_text(standings, colour));
 }
 
 }  // namespace flopgate::report

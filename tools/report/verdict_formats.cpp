@@ -69,9 +69,12 @@ std::string verdict_markdown(const judge::Verdict& verdict) {
       fmt::format("### {} {}: {}\n", sign, title_of(verdict.overall), tally(verdict));
   if (!verdict.reason.empty()) head += "\n> " + prose(verdict.reason) + '\n';
 
-  std::string tail =
-      fmt::format("\n{} against {}. {}\n", markdown_code(shorten(verdict.new_source, kProseWidth)),
-                  markdown_code(shorten(verdict.base_source, kProseWidth)), prose(method(verdict)));
+  std::string tail;
+  if (!verdict.new_source.empty()) {
+    tail = fmt::format(
+        "\n{} against {}. {}\n", markdown_code(shorten(verdict.new_source, kProseWidth)),
+        markdown_code(shorten(verdict.base_source, kProseWidth)), prose(method(verdict)));
+  }
   if (!verdict.notes.empty()) tail += '\n' + notes_markdown(verdict.notes);
   const std::string command = printable(verdict.reproduce);
   // Half a command is worse than none.
@@ -80,7 +83,14 @@ std::string verdict_markdown(const judge::Verdict& verdict) {
     tail += "\nTo reproduce:\n" + markdown_block(command + '\n', "sh");
   }
 
+  // First, so that no number of cases can push them out of a comment.
   std::vector<Table> tables;
+  if (!verdict.gate_changes.empty()) {
+    Table& changes = tables.emplace_back(
+        Table{kGateChangesTitle, {{"File", Column::name}, {"Change", Column::words}}});
+    for (const judge::GateChange& c : verdict.gate_changes)
+      changes.rows.push_back({{c.file}, {c.what}});
+  }
   for (const Section& s : sections(verdict)) tables.push_back(section_table(s, verdict.threshold));
   const std::size_t room = kMarkdownBytes - std::min(kMarkdownBytes, head.size() + tail.size());
   return head + tables_markdown(tables, room) + tail;
@@ -124,7 +134,11 @@ std::string verdict_junit(const judge::Verdict& verdict) {
     cases.push_back({"flopgate/verdict", JunitCase::error,
                      fmt::format("{}: {}", title_of(verdict.overall), verdict.reason)});
   }
-  return junit_xml(cases, verdict.notes);
+  std::vector<std::string> notes = verdict.notes;
+  for (const judge::GateChange& change : verdict.gate_changes) {
+    notes.push_back(fmt::format("{}: {}: {}", kGateChangesTitle, change.file, change.what));
+  }
+  return junit_xml(cases, notes);
 }
 
 }  // namespace flopgate::report

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "tools/report/escape.hpp"
 #include "tools/report/verdict_formats.hpp"
@@ -52,6 +53,13 @@ std::string verdict_text(const judge::Verdict& verdict, bool colour) {
   out += paragraph("  ", verdict.reason);
   for (const Section& section : sections(verdict)) {
     out += section_text(section, verdict.threshold, colour);
+  }
+  if (!verdict.gate_changes.empty())
+    out += '\n' + paint(kGateChangesTitle, Ink::yellow, colour) + '\n';
+  std::string_view file;
+  for (const judge::GateChange& change : verdict.gate_changes) {
+    if (std::exchange(file, change.file) != change.file) out += "  " + printable(file) + '\n';
+    out += paragraph("    ", change.what);
   }
   out += '\n';
   out += paragraph("Base: ", verdict.base_source);

@@ -111,7 +111,9 @@ std::string tally(const judge::Verdict& verdict) {
   }
   if (accepted > 0) append(out, ", ", counted(accepted, "accepted slowdown"));
   if (ungated > 0) append(out, ", ", fmt::format("{} not gated", ungated));
-  return out.empty() ? "no cases" : out;
+  if (out.empty()) out = "no cases";
+  if (!verdict.gate_changes.empty()) out += "; the gate itself changed";
+  return out;
 }
 
 std::string method(const judge::Verdict& verdict) {

@@ -10,6 +10,8 @@
 
 namespace flopgate::report {
 
+inline constexpr const char* kGateChangesTitle = "The gate itself changed";
+
 /// The words of the JSON contract: "slower", "cannot_judge".
 std::string_view name_of(judge::Outcome outcome);
 std::string_view name_of(judge::Overall overall);

@@ -83,5 +83,7 @@ const command = verdict.verdict !== "pass" && verdict.reproduce;
 show(
   masthead("verdict", [element(`span.${verdict.verdict}`, view.title), `: ${view.tally}`], [["base", verdict.base], ["new", verdict.new]]),
   element("section.card", element("div", element("p", verdict.reason), element("p.muted", view.method), command && element("pre", command))),
+  verdict.gate_changes.length > 0 && card("gate", element("span.inconclusive", "The gate itself changed"), "", null,
+    element("ul", verdict.gate_changes.map(({ file, what }) => element("li", element("code", file), `: ${what}`)))),
   element("div.pair", overviewCard(pickCase), samples),
   changesCard(pickCase), notesCard(verdict.notes), kernelSection(data.run));
