@@ -20,3 +20,14 @@ if(FLOPGATE_TESTS)
   flopgate_dependency(GTest 1.12 google/googletest v1.17.0)
 endif()
 find_package(Threads REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX GLOBAL)
+
+# Only Highway's headers are used, so the host's serve a cross build too.
+find_path(FLOPGATE_HIGHWAY_INCLUDE hwy/highway.h CMAKE_FIND_ROOT_PATH_BOTH)
+if(NOT FLOPGATE_HIGHWAY_INCLUDE)
+  message(STATUS "Highway is not installed: fetching google/highway 1.3.0")
+  FetchContent_Declare(highway GIT_REPOSITORY https://github.com/google/highway.git
+    GIT_TAG 1.3.0 GIT_SHALLOW ON SOURCE_SUBDIR headers-only)
+  FetchContent_MakeAvailable(highway)
+  set(FLOPGATE_HIGHWAY_INCLUDE ${highway_SOURCE_DIR})
+endif()

@@ -10,6 +10,7 @@ namespace flopgate {
 std::span<const GemmKernel> gemm_kernels() {
   static const std::vector<GemmKernel> kTable{
       cpu::naive(),
+      cpu::automatic(),
       mlu::classic(),
       mlu::automatic(),
   };

@@ -10,5 +10,6 @@ inline bool covers(const GemmProblem& problem) {
 }
 
 GemmKernel naive();
+GemmKernel automatic();
 
 }  // namespace flopgate::cpu

@@ -1,0 +1,90 @@
+#include "kernels/cpu/schedule.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <limits>
+
+#include "kernels/arithmetic.hpp"
+
+namespace flopgate::cpu {
+namespace {
+
+/// Multiply-adds that pay for waking a thread: about 5 microseconds of them.
+constexpr double kWorkPerThread = 1 << 18;
+/// Bringing in an element of A or B costs about as much as this many multiply-adds.
+constexpr Index kFetchCost = 8;
+/// Up to this many rows, B is better read in place than packed.
+constexpr Index kFewRows = 32;
+
+/// The grid whose largest cell costs least. Cutting the columns makes each thread read all of A,
+/// and cutting the rows all of B.
+void share_out(const GemmProblem& problem, Schedule& schedule) {
+  const auto cost = [&](Index rows, Index columns) {
+    const Index m = ceil_div(problem.m, rows);
+    const Index n = ceil_div(problem.n, columns);
+    return static_cast<double>(m + kFetchCost) * static_cast<double>(n + kFetchCost);
+  };
+  const double work = cost(1, 1) * static_cast<double>(problem.k);
+  const auto threads = static_cast<int>(std::min<double>(problem.threads, work / kWorkPerThread));
+  for (int rows = 1; rows <= std::min<Index>(threads, problem.m); ++rows) {
+    const auto columns =
+        static_cast<int>(std::clamp<Index>(problem.n / (4 * kLine), 1, threads / rows));
+    if (cost(rows, columns) <= cost(schedule.row_parts, schedule.column_parts)) {
+      schedule.row_parts = rows;
+      schedule.column_parts = columns;
+    }
+  }
+}
+
+/// One thread's blocking for m rows and n >= isa.lanes columns.
+Blocking choose_blocking(Index m, Index n, Index k, const Isa& isa, Index l2_floats) {
+  const bool cached = n * k <= l2_floats / 2;
+  if (m <= kFewRows) {
+    if (cached || n < 4 * kLine) {
+      return {Method::tiles, std::clamp<Index>(l2_floats / 2 / n, 1, k), n};
+    }
+    // The sums take a quarter of L2.
+    return {Method::stream, k, std::min(n, round_up(l2_floats / 4 / m, 4 * kLine))};
+  }
+  if (n * k <= 8192) return {Method::tiles, k, n};
+  // A block takes half of L2.
+  const Index depth = std::min<Index>(k, 512);
+  const Index width = std::min(n, round_up(l2_floats / 2 / depth, isa.tile_columns));
+  return {Method::packed, depth, width};
+}
+
+}  // namespace
+
+Machine this_machine() {
+  // Arm CPUs do not tell; few have less than this.
+  static const Index kL2 = std::max<Index>(sysconf(_SC_LEVEL2_CACHE_SIZE), 0);
+  return {isas(), kL2 == 0 ? 512 << 10 : kL2};
+}
+
+Schedule choose_schedule(const GemmProblem& problem, const Machine& machine) {
+  Schedule schedule{.isa = &machine.isas.front()};
+  share_out(problem, schedule);
+  const Index m = ceil_div(problem.m, schedule.row_parts);
+  const Index n = problem.n / schedule.column_parts;
+  const Index l2_floats = machine.l2_bytes / Index{sizeof(float)};
+
+  // Where a row of C does not fill a vector, a long k can; a short one takes narrower vectors.
+  const auto fitting =
+      std::ranges::find_if(machine.isas, [&](const Isa& isa) { return isa.lanes <= n; });
+  if (n < schedule.isa->lanes && (problem.k >= 8 * n || fitting == machine.isas.end())) {
+    schedule.blocking = {Method::dots, std::min(problem.k, round_up(l2_floats / 4 / n, kLine)), n};
+    return schedule;
+  }
+  schedule.isa = &*fitting;
+  schedule.blocking = choose_blocking(m, n, problem.k, *schedule.isa, l2_floats);
+  return schedule;
+}
+
+std::string describe(const Schedule& schedule) {
+  constexpr std::array kMethods{"tiles", "packed", "stream", "dots"};
+  return std::string(kMethods.at(static_cast<std::size_t>(schedule.blocking.method))) + ", " +
+         std::string(schedule.isa->name);
+}
+
+}  // namespace flopgate::cpu

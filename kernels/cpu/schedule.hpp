@@ -1,0 +1,36 @@
+#pragma once
+// How `auto` takes on a problem: a pure function of the problem and the machine.
+
+#include <span>
+#include <string>
+
+#include "flopgate/gemm.hpp"
+#include "kernels/cpu/isa.hpp"
+
+namespace flopgate::cpu {
+
+struct Machine {
+  /// Widest first.
+  std::span<const Isa> isas;
+  Index l2_bytes = 0;
+};
+
+Machine this_machine();
+
+struct Schedule {
+  const Isa* isa = nullptr;
+  Blocking blocking;
+  /// C is cut into a grid with a thread for each cell.
+  int row_parts = 1;
+  int column_parts = 1;
+};
+
+/// For a problem with no size of zero.
+Schedule choose_schedule(const GemmProblem& problem, const Machine& machine);
+
+std::string describe(const Schedule& schedule);
+
+/// Runs any schedule whose cells are at least one vector wide, or whose method is `dots`.
+GemmPlan plan_schedule(const GemmProblem& problem, const Schedule& schedule);
+
+}  // namespace flopgate::cpu
