@@ -27,6 +27,7 @@ set_source_files_properties(options.cpp PROPERTIES
   COMPILE_DEFINITIONS FLOPGATE_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)
 
 add_subdirectory(cpu)
+include(${PROJECT_SOURCE_DIR}/cmake/CpuPeers.cmake)
 add_subdirectory(mlu)
 
 add_executable(flopgate-bench main.cpp)

@@ -6,6 +6,7 @@
 
 #include "bench/cpu/timer.hpp"
 #include "bench/gemm_cases.hpp"
+#include "bench/peers/cpu_peers.hpp"
 
 namespace flopgate::bench {
 namespace {
@@ -34,7 +35,7 @@ void add_cpu_cases(Catalog& catalog) {
   static CpuTimer timer(memory);
   static Testbed testbed{memory, timer, Cache::warm};
   catalog.declare_device(Backend::cpu, cpu_model());
-  add_gemm_cases(catalog, testbed, Backend::cpu, {});
+  add_gemm_cases(catalog, testbed, Backend::cpu, cpu_peers(catalog.left_out));
 }
 
 }  // namespace flopgate::bench

@@ -11,7 +11,7 @@ namespace flopgate::bench {
 
 /// A peer's library, loaded only when one of its cases runs: the bench then starts quickly, and
 /// starts at all where the library is missing. Its symbols stay private, so two libraries may both
-/// define `cblas_sgemm`. It is never unloaded, as it may own threads.
+/// define `cblas_sgemm`. It stays loaded, as it may own threads.
 class SharedLibrary {
  public:
   /// Loads the first of these paths or sonames that it can. Throws Refused if there is none.
@@ -30,6 +30,9 @@ class SharedLibrary {
     if (address == nullptr) throw Refused(std::string("the library has no ") + name);
     return reinterpret_cast<Function*>(address);
   }
+
+  /// Only for a library that has started no threads. Nothing found in it may be used again.
+  void unload() { dlclose(handle_); }
 
  private:
   void* handle_ = nullptr;

@@ -1,0 +1,107 @@
+#include <gmock/gmock.h>
+
+#include <fstream>
+#include <sstream>
+
+#include "bench/peers/cpu_peers.hpp"
+#include "bench/peers/shared_library.hpp"
+#include "tests/cpu/exact.hpp"
+
+namespace flopgate::bench {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+
+std::string contents(const char* path) {
+  std::ostringstream text;
+  text << std::ifstream(path).rdbuf();
+  return text.str();
+}
+
+std::vector<GemmContender> installed_peers() {
+  std::vector<std::string> left_out;
+  return cpu_peers(left_out);
+}
+
+// First in the file, as it needs a process in which no peer has run.
+TEST(CpuPeers, GiveTheirVersionsWithoutBeingLoaded) {
+  const std::vector<GemmContender> peers = installed_peers();
+  if (peers.empty()) GTEST_SKIP() << "no CPU peer is installed";
+  for (const GemmContender& peer : peers) {
+    EXPECT_THAT(peer.version, ContainsRegex("^[0-9]+\\.[0-9]+")) << peer.kernel.name;
+  }
+  EXPECT_THAT(contents("/proc/self/maps"),
+              Not(ContainsRegex("libopenblas|libblis|libdnnl|libhwy")));
+}
+
+TEST(CpuPeers, StartNoThreadsForOneThreadsWork) {
+  const std::vector<GemmContender> peers = installed_peers();
+  if (peers.empty()) GTEST_SKIP() << "no CPU peer is installed";
+  std::mt19937 random(1);
+  const GemmProblem problem{.layout = kRowMajor, .m = 100, .n = 128, .k = 128, .alignment = 4};
+  for (const GemmContender& peer : peers) {
+    for (const GemmPlan& plan : peer.plans(problem)) {
+      ASSERT_TRUE(test::is_exact(problem, plan, random, test::Fence::loose)) << peer.kernel.name;
+    }
+    EXPECT_THAT(contents("/proc/self/status"), HasSubstr("Threads:\t1\n")) << peer.kernel.name;
+  }
+}
+
+TEST(CpuPeers, EveryEntryPointIsExact) {
+  const std::vector<GemmContender> peers = installed_peers();
+  if (peers.empty()) GTEST_SKIP() << "no CPU peer is installed";
+  for (const GemmContender& peer : peers) {
+    std::mt19937 random(2);
+    int checked = 0;
+    for (int trial = 0; trial < 120; ++trial) {
+      const std::int64_t m = trial % 4 == 0 ? 1 : test::draw(random, 2, 20);
+      const std::int64_t n = trial % 4 == 1 ? 1 : test::draw(random, 2, 70);
+      GemmProblem problem = test::dress(random, m, n, trial % 11 == 0 ? 0 : trial);
+      problem.threads = trial % 7 == 0 ? 2 : 1;
+      if (peer.kernel.refusal(problem)) continue;
+      try {
+        for (const GemmPlan& plan : peer.plans(problem)) {
+          ASSERT_TRUE(test::is_exact(problem, plan, random, test::Fence::loose))
+              << peer.kernel.name;
+          ++checked;
+        }
+      } catch (const Refused&) {
+        continue;
+      }
+    }
+    EXPECT_GT(checked, 20) << peer.kernel.name;
+  }
+}
+
+TEST(CpuPeers, OfferGemvForOneRow) {
+  int offers = 0;
+  for (const GemmContender& peer : installed_peers()) {
+    if (peer.kernel.name != "openblas" && peer.kernel.name != "blis") continue;
+    EXPECT_THAT(peer.plans({.layout = kRowMajor, .m = 1, .n = 64, .k = 64}).back().choice,
+                HasSubstr("sgemv"));
+    ++offers;
+  }
+  if (offers == 0) GTEST_SKIP() << "neither OpenBLAS nor BLIS is installed";
+}
+
+TEST(CpuPeers, AChangedLibraryIsAskedForItsVersion) {
+  const char* path = FLOPGATE_SOURCE_DIR "/CMakeLists.txt";
+  const std::size_t bytes = contents(path).size();
+  const auto ask = [] { return "2.0"; };
+  EXPECT_EQ(peer_version(path, bytes, "1.0", ask), "1.0");
+  EXPECT_EQ(peer_version(path, bytes + 1, "1.0", ask), "2.0");
+  EXPECT_EQ(peer_version(FLOPGATE_SOURCE_DIR "/absent", bytes, "1.0", ask), "2.0");
+}
+
+TEST(SharedLibrary, RefusesWhatIsMissingByName) {
+  EXPECT_THAT([] { SharedLibrary({"libflopgate-absent.so"}); },
+              testing::ThrowsMessage<Refused>(HasSubstr("libflopgate-absent.so")));
+  const SharedLibrary maths{"libflopgate-absent.so", "libm.so.6"};
+  EXPECT_EQ(FLOPGATE_FIND(maths, sqrtf)(9), 3);
+  EXPECT_THROW(maths.find<void()>("absent"), Refused);
+}
+
+}  // namespace
+}  // namespace flopgate::bench

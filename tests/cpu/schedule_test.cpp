@@ -1,0 +1,47 @@
+#include "kernels/cpu/schedule.hpp"
+
+#include <gtest/gtest.h>
+
+#include <array>
+
+namespace flopgate::cpu {
+namespace {
+
+constexpr std::array kIsas{Isa{"wide", 16, 8, 48}, Isa{"narrow", 4, 6, 8}};
+
+Schedule choose(Index m, Index n, Index k, int threads = 1, Index l2_bytes = 1 << 20) {
+  return choose_schedule({.layout = kRowMajor, .m = m, .n = n, .k = k, .threads = threads},
+                         {kIsas, l2_bytes});
+}
+
+TEST(CpuSchedule, FollowsTheShape) {
+  EXPECT_EQ(describe(choose(4, 128, 128)), "tiles, wide");
+  EXPECT_EQ(describe(choose(8, 4096, 4096)), "stream, wide");
+  EXPECT_EQ(describe(choose(1024, 1024, 1024)), "packed, wide");
+  EXPECT_EQ(describe(choose(1000, 3, 1000)), "dots, wide");
+  EXPECT_EQ(describe(choose(8, 8, 8)), "tiles, narrow");
+  EXPECT_EQ(describe(choose(3, 3, 3)), "dots, wide");
+}
+
+TEST(CpuSchedule, FollowsTheCache) {
+  EXPECT_EQ(choose(4, 1024, 1024, 1, 1 << 20).blocking.method, Method::stream);
+  for (const Index l2_bytes : {256 << 10, 512 << 10, 2 << 20}) {
+    const Blocking blocking = choose(2048, 2048, 2048, 1, l2_bytes).blocking;
+    EXPECT_LT(blocking.depth * blocking.width * 4, l2_bytes);
+    EXPECT_GE(blocking.depth * blocking.width * 4, l2_bytes / 4);
+  }
+}
+
+TEST(CpuSchedule, CutsTheLargerOperandAmongThreads) {
+  const auto grid = [](const Schedule& schedule) {
+    return std::pair{schedule.row_parts, schedule.column_parts};
+  };
+  EXPECT_EQ(grid(choose(8, 4096, 4096, 2)), std::pair(1, 2));
+  EXPECT_EQ(grid(choose(4096, 8, 4096, 2)), std::pair(2, 1));
+  EXPECT_EQ(grid(choose(2048, 2048, 2048, 16)), std::pair(4, 4));
+  EXPECT_EQ(grid(choose(2048, 2048, 2048, 1)), std::pair(1, 1));
+  EXPECT_EQ(grid(choose(16, 16, 16, 8)), std::pair(1, 1));
+}
+
+}  // namespace
+}  // namespace flopgate::cpu
