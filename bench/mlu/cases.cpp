@@ -68,12 +68,15 @@ std::span<Case> add_cases(Catalog& catalog, Testbed& testbed, std::string_view o
 }
 
 #ifdef FLOPGATE_MLU_EMULATED
-/// Counts padding too. At the limit a case takes about two seconds.
+/// Counts products with their padding, and the extra exact passes that a long k with few outputs
+/// needs. At the limit a case takes a few seconds.
 bool too_large_to_emulate(const GemmProblem& problem) {
   const auto padded = [](std::int64_t size, int to) {
     return static_cast<double>(round_up(std::max<std::int64_t>(size, 1), to));
   };
-  return padded(problem.m, 8) * padded(problem.n, 64) * padded(problem.k, 64) > 0x1p28;
+  const double k = padded(problem.k, 64);
+  const double passes = std::max(1.0, k / (128 * padded(problem.m, 1) * padded(problem.n, 1)));
+  return padded(problem.m, 8) * padded(problem.n, 64) * k * passes > 0x1p28;
 }
 
 void add_emulated_cases(Catalog& catalog) {
@@ -99,7 +102,8 @@ void add_emulated_cases(Catalog& catalog) {
     }
   }
   catalog.options.cache = cache;
-  if (left_out) catalog.left_out.emplace_back("emulated MLU cases of over 2^28 products");
+  if (left_out)
+    catalog.left_out.emplace_back("MLU cases too large to emulate (over 2^28 products)");
 }
 #endif
 
