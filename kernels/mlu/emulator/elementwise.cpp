@@ -65,23 +65,23 @@ using namespace flopgate::mlu::emulator;
 using Where = std::source_location;
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
-template <Element T>
+template <class T, class>
 void __bang_write_zero(T* dst, unsigned n, Where where) {
   const T zero{};
   fill(Call({"__bang_write_zero", where}), dst, n, &zero, sizeof(T), 128);
 }
 
-template <Element T>
+template <class T, class>
 void __bang_add(T* dst, const T* a, const T* b, unsigned n, Where where) {
   elementwise({"__bang_add", where}, dst, a, b, n, std::plus{});
 }
 
-template <Element T>
+template <class T, class>
 void __bang_mul(T* dst, const T* a, const T* b, unsigned n, Where where) {
   elementwise({"__bang_mul", where}, dst, a, b, n, std::multiplies{});
 }
 
-template <Element T>
+template <class T, class>
 void __bang_mul_scalar(T* dst, const T* src, std::type_identity_t<T> value, unsigned n,
                        Where where) {
   const Call call({"__bang_mul_scalar", where});
@@ -91,7 +91,7 @@ void __bang_mul_scalar(T* dst, const T* src, std::type_identity_t<T> value, unsi
   apply(dst, src, src, n, [value](T x, T) { return x * value; });
 }
 
-template <Element T>
+template <class T, class>
 void __bang_cycle_mul(T* dst, const T* src, const T* seg, unsigned n, unsigned seg_n, Where where) {
   const Call call({"__bang_cycle_mul", where});
   if (!call.executes()) return;
@@ -100,7 +100,7 @@ void __bang_cycle_mul(T* dst, const T* src, const T* seg, unsigned n, unsigned s
   for (unsigned i = 0; i < n; i += seg_n) apply(dst + i, src + i, seg, seg_n, std::multiplies{});
 }
 
-template <Element T>
+template <class T, class>
 void __bang_fusion(mluFusionOpCode_t code, T* dst, const T* a, std::type_identity_t<Term<T>> b,
                    std::type_identity_t<Term<T>> c, unsigned n, unsigned seg_n, Where where) {
   const Call call({"__bang_fusion", where});

@@ -25,7 +25,7 @@ T pairwise_sum(const T* values, std::size_t n) {
 }  // namespace
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
-template <Element T>
+template <class T, class>
 void __bang_transpose(T* dst, const T* src, unsigned height, unsigned width, Where where) {
   const Call call({"__bang_transpose", where});
   if (!call.executes()) return;
@@ -40,7 +40,7 @@ void __bang_transpose(T* dst, const T* src, unsigned height, unsigned width, Whe
   }
 }
 
-template <Element T>
+template <class T, class>
 void __bang_reduce_sum(T* dst, const T* src, unsigned n, Where where) {
   const Call call({"__bang_reduce_sum", where});
   if (!call.executes()) return;
@@ -57,7 +57,7 @@ void __bang_reduce_sum(T* dst, const T* src, unsigned n, Where where) {
   }
 }
 
-template <Element T>
+template <class T, class>
 T __bang_sum(const T* src, unsigned n, Where where) {
   const Call call({"__bang_sum", where});
   if (!call.executes()) return {};
@@ -68,7 +68,7 @@ T __bang_sum(const T* src, unsigned n, Where where) {
   return pairwise_sum(src, n);
 }
 
-template <Element T>
+template <class T, class>
 void __bang_sumpool(T* dst, const T* src, unsigned channels, unsigned height, unsigned width,
                     unsigned kernel_h, unsigned kernel_w, unsigned stride_w, unsigned stride_h,
                     Where where) {

@@ -97,7 +97,9 @@ enum mluFusionOpCode_t {
 };
 
 #define FLOPGATE_WHERE std::source_location where = std::source_location::current()
-#define FLOPGATE_FOR_ELEMENTS template <flopgate::mlu::emulator::Element T>
+// Not a constrained parameter: compilers disagree on how to mangle those, and would not link.
+#define FLOPGATE_FOR_ELEMENTS \
+  template <class T, class = std::enable_if_t<flopgate::mlu::emulator::Element<T>>>
 
 void __memcpy(void* dst, const void* src, unsigned bytes, mluMemcpyDirection_t direction,
               FLOPGATE_WHERE);
