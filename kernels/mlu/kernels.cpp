@@ -14,7 +14,7 @@ bool covers(const GemmProblem& problem) {
 }
 
 /// A plan that calls launch(shape, args, queue), unless C is empty.
-GemmPlan make_plan(const GemmProblem& problem, std::string choice, auto launch) {
+GemmPlan make_plan(const GemmProblem& problem, const std::string& choice, auto launch) {
   const Matmul shape{problem.m,
                      problem.n,
                      problem.k,
@@ -29,7 +29,7 @@ GemmPlan make_plan(const GemmProblem& problem, std::string choice, auto launch) 
                 launch(shape, args, static_cast<cnrtQueue_t>(args.stream));
                 check(cnrtGetLastError(), "kernel launch");
               },
-          .choice = std::move(choice)};
+          .choice = choice};
 }
 
 Refusal classic_refusal(const GemmProblem& problem) {

@@ -61,8 +61,7 @@ GemmKernel guest(void (*after)(const half* a, const half* b, half* c)) {
                 const GemmPlan plan = plan_gemm(Backend::mlu_emu, "auto", problem);
                 return GemmPlan{[=](const GemmArgs& args) {
                   plan.launch(args);
-                  FLOPGATE_MLU_LAUNCH([](auto kernel, auto... all) { kernel(all...); },
-                                      (cnrtDim3_t{1, 1, 1}), cnrtFuncTypeBlock,
+                  FLOPGATE_MLU_LAUNCH(std::invoke, (cnrtDim3_t{1, 1, 1}), cnrtFuncTypeBlock,
                                       static_cast<cnrtQueue_t>(args.stream), std::function(after),
                                       static_cast<const half*>(args.a),
                                       static_cast<const half*>(args.b), static_cast<half*>(args.c));

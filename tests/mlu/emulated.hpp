@@ -24,7 +24,7 @@ struct OnCard {
 /// Runs the body as a kernel, to its end.
 inline void run(const std::function<void()>& body, cnrtDim3_t dim = {1, 1, 1},
                 cnrtFunctionType_t type = cnrtFuncTypeBlock) {
-  FLOPGATE_MLU_LAUNCH([](auto kernel) { kernel(); }, dim, type, nullptr, body);
+  FLOPGATE_MLU_LAUNCH(std::invoke, dim, type, nullptr, body);
   cnrtQueueSync(nullptr);
 }
 

@@ -15,7 +15,9 @@ GemmProblem shape(std::int64_t m, std::int64_t n, std::int64_t k) {
 using Draw = std::function<double(std::mt19937&)>;
 
 double nonzero_integer(std::mt19937& random) { return std::array{-2, -1, 1, 2}[random() % 4]; }
-double small_real(std::mt19937& random) { return (random() % 2001) * 1e-4 - 0.1; }
+double small_real(std::mt19937& random) {
+  return static_cast<double>(random() % 2001) * 1e-4 - 0.1;
+}
 
 /// The padding is NaN, so reading it shows.
 std::vector<half> matrix(const Extent& extent, const Draw& draw, std::mt19937& random) {
@@ -67,7 +69,10 @@ Counts counts_of(std::string_view kernel, const GemmProblem& problem) {
 
 TEST(MluKernels, AutoIsExactOnRandomShapesStridesAndScalars) {
   std::mt19937 random(2027);
-  const auto size = [&](int bits) -> std::int64_t { return random() % (2U << random() % bits); };
+  const auto size = [&](int bits) {
+    const unsigned limit = 2U << random() % bits;
+    return static_cast<std::int64_t>(random() % limit);
+  };
   for (int trial = 0; trial < 150; ++trial) {
     const OnCard on(kProfiles[trial % 3]);
     GemmProblem problem = shape(1 + size(5), 1 + size(8), size(10));

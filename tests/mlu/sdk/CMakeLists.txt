@@ -18,3 +18,12 @@ add_subdirectory(${root}/kernels/mlu mlu)
 
 add_executable(multiply multiply.cpp)
 target_link_libraries(multiply PRIVATE flopgate_kernels flopgate::mlu Threads::Threads)
+
+# The bench's code must compile without the emulator too.
+find_package(benchmark QUIET)
+find_package(fmt QUIET)
+if(benchmark_FOUND AND fmt_FOUND)
+  add_library(flopgate_bench OBJECT)
+  target_link_libraries(flopgate_bench PRIVATE flopgate_kernels benchmark::benchmark fmt::fmt)
+  add_subdirectory(${root}/bench/mlu bench)
+endif()

@@ -10,7 +10,7 @@
 #define FLOPGATE_MLU_LAUNCH(kernel, dim, type, queue, ...)            \
   ::flopgate::mlu::emulator::enqueue(                                 \
       {{#kernel, std::source_location::current()}, dim, type, queue}, \
-      [](auto... args) { kernel(args...); } __VA_OPT__(, ) __VA_ARGS__)
+      [](const auto&... args) { kernel(args...); } __VA_OPT__(, ) __VA_ARGS__)
 #else
 // clang-format off
 // NOLINTNEXTLINE(bugprone-macro-parentheses)

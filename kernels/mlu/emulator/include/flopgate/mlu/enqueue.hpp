@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <type_traits>
+#include <utility>
 
 #include "flopgate/mlu/emulator.hpp"
 
@@ -27,7 +28,7 @@ void enqueue(const Launch& launch, Kernel kernel, Args... args) {
     if constexpr (std::is_pointer_v<Arg>) check_pointer_argument(launch.site, arg);
   };
   (check(args), ...);
-  enqueue_body(launch, [=] { kernel(args...); });
+  enqueue_body(launch, [kernel, ... args = std::move(args)] { kernel(args...); });
 }
 
 }  // namespace flopgate::mlu::emulator

@@ -42,12 +42,14 @@ concept HalfOperands = (std::same_as<A, Half> && (std::same_as<B, Half> || std::
                        (std::integral<A> && std::same_as<B, Half>);
 
 // A float has over twice the digits of a half, so rounding twice equals rounding once.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define FLOPGATE_HALF_OPERATOR(op)                                     \
   template <class A, class B>                                          \
     requires HalfOperands<A, B>                                        \
   Half operator op(A a, B b) {                                         \
     return static_cast<float>(Half(a)) op static_cast<float>(Half(b)); \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 FLOPGATE_HALF_OPERATOR(+)
 FLOPGATE_HALF_OPERATOR(-)
 FLOPGATE_HALF_OPERATOR(*)
