@@ -6,8 +6,7 @@
 #include <memory>
 
 #include "tools/cli/command.hpp"
-#include "tools/judge/judge.hpp"
-#include "tools/report/render.hpp"
+#include "tools/cli/publish.hpp"
 #include "tools/results/error.hpp"
 #include "tools/results/file.hpp"
 #include "tools/results/folder.hpp"
@@ -63,10 +62,7 @@ int run(const Arguments& arguments, const Shared& shared) {
 
   auto [base, next] = read_sides(arguments);
   compare::Comparison result = compare::compare(std::move(base), std::move(next), options);
-  const report::Format format = report::kFormatNames.at(shared.format);
-  write_output(shared, report::render(result.verdict, format,
-                                      shared.output.empty() && report::stdout_wants_colour()));
-  return judge::exit_code(result.verdict);
+  return publish(shared, result.verdict, &result.next);
 }
 
 }  // namespace
@@ -88,6 +84,7 @@ Command compare_command() {
                        "the new side's that match this and are otherwise named alike"},
                       {"--allow-different-machine", &arguments->allow_different_machine, "",
                        "Judge even if the sides ran on different machines"}},
+          .publishes = true,
           .run = [arguments](const Shared& shared) { return run(*arguments, shared); }};
 }
 
