@@ -15,6 +15,7 @@ struct Matrix {
   Scalar scalar = Scalar::f32;
   Extent extent;
   std::int64_t guard = 0;
+  bool is_output = false;
 
   constexpr std::int64_t element_bytes() const {
     return static_cast<std::int64_t>(size_of(scalar));
@@ -22,9 +23,12 @@ struct Matrix {
   constexpr std::int64_t bytes() const { return extent.span() * element_bytes(); }
 
   /// All ones is NaN in every floating type; integers get a value far from any result.
-  constexpr std::byte poison() const {
+  constexpr std::byte undefined() const {
     return scalar == Scalar::i8 || scalar == Scalar::i32 ? std::byte{0x5B} : std::byte{0xFF};
   }
+  /// What the guards and the padding hold. An output's are finite: a stray write is often a NaN
+  /// computed from a stray read, and would leave a NaN guard as it was.
+  constexpr std::byte poison() const { return is_output ? std::byte{0x3C} : undefined(); }
 
   /// The bytes that no kernel may write: both guards, then the padding after each line.
   constexpr std::int64_t forbidden_bytes() const {
@@ -41,7 +45,7 @@ struct Matrix {
   }
 
   constexpr Matrix moved(std::int64_t distance) const {
-    return {data + distance, scalar, extent, guard};
+    return {data + distance, scalar, extent, guard, is_output};
   }
 };
 

@@ -53,6 +53,13 @@ class Memory {
   /// Fills the matrix, its padding and its guards with poison.
   void poison(const Matrix& matrix) {
     set(matrix.data - matrix.guard, matrix.poison(), matrix.bytes() + 2 * matrix.guard);
+    if (!matrix.is_output || matrix.bytes() == 0) return;
+    const Extent& extent = matrix.extent;
+    const std::int64_t lines = extent.ld == extent.inner() ? 1 : extent.outer();
+    const std::int64_t bytes = extent.rows * extent.columns * matrix.element_bytes() / lines;
+    for (std::int64_t line = 0; line < lines; ++line) {
+      set(matrix.data + line * extent.ld * matrix.element_bytes(), matrix.undefined(), bytes);
+    }
   }
 };
 

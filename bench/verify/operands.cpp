@@ -11,6 +11,7 @@ namespace flopgate::bench {
 Operands::Operands(Memory& memory, std::vector<Matrix> matrices, int offset, int copies)
     : matrices_(std::move(matrices)), copies_(copies) {
   constexpr std::int64_t kPage = 4096;
+  matrices_.back().is_output = true;
   double estimate = 0;
   for (Matrix& matrix : matrices_) {
     // Wide enough for a missing edge test to land in it: a few lines past the end.

@@ -16,6 +16,7 @@ struct WrongResult : std::runtime_error {
 class Operands {
  public:
   /// Places `matrices` (whose data and guard are ignored) `offset` bytes past page boundaries.
+  /// The last is the output.
   Operands(Memory& memory, std::vector<Matrix> matrices, int offset = 0, int copies = 1);
 
   Matrix at(std::size_t index, int copy = 0) const {
