@@ -1,5 +1,6 @@
 add_library(flopgate_bench STATIC
   catalog.cpp
+  crash_note.cpp
   gemm_cases.cpp
   gemm_trial.cpp
   options.cpp
@@ -10,6 +11,7 @@ add_library(flopgate_bench STATIC
   verify/gemm_check.cpp
   verify/gemm_diagnosis.cpp
   verify/gemm_verify.cpp
+  verify/guest_verify.cpp
   verify/host_memory.cpp
   verify/operands.cpp)
 add_library(flopgate::bench ALIAS flopgate_bench)

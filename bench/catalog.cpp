@@ -2,7 +2,13 @@
 
 #include <regex.h>
 
+#include <algorithm>
+
 namespace flopgate::bench {
+
+bool Catalog::wants(Backend backend) const {
+  return !guests_only() || std::ranges::count(guests, backend, &GemmKernel::backend) > 0;
+}
 
 double Catalog::planted(const std::string& case_name) const {
   if (options.plant_fraction == 0) return 0;

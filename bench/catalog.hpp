@@ -38,6 +38,13 @@ struct Catalog {
   /// Backends and peers that cannot run here, each with the reason.
   std::vector<std::string> left_out = {};
 
+  /// A user's bench is about the user's kernels, unless --built-in asks for ours too.
+  bool guests_only() const { return !guests.empty() && !options.built_in; }
+  bool wants(Backend backend) const;
+  std::span<const GemmKernel> built_ins() const {
+    return guests_only() ? std::span<const GemmKernel>{} : gemm_kernels();
+  }
+
   /// Declares the model that a backend's cases depend on.
   void declare_device(Backend backend, const std::string& model) {
     context["flopgate_device_" + std::string(name(backend))] = model;

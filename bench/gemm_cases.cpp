@@ -6,6 +6,7 @@
 #include <memory>
 #include <set>
 
+#include "bench/crash_note.hpp"
 #include "bench/gemm_trial.hpp"
 #include "kernels/arithmetic.hpp"
 
@@ -112,19 +113,25 @@ void add_gemm_case(Catalog& catalog, Testbed& testbed, std::string_view op,
   auto trial = std::make_shared<GemmTrial>(testbed, job, contender, setting.problem, setting.offset,
                                            guest, dump_folder);
   catalog.cases.push_back({name, kernel.backend == Backend::cpu ? host_clock : Clock::manual,
-                           [trial](benchmark::State& state) { trial->measure(state); }});
+                           [trial, guest, name](benchmark::State& state) {
+                             std::optional<CrashNote> note;
+                             if (guest) note.emplace(name);
+                             trial->measure(state);
+                           }});
 }
 
 void add_gemm_cases(Catalog& catalog, Testbed& testbed, Backend backend,
                     const std::vector<GemmContender>& peers, std::int64_t default_m) {
   for (const GemmContender& peer : peers) catalog.declare_peer(peer.kernel.name, peer.version);
   for (const GemmSetting& setting : gemm_settings(catalog, backend, default_m)) {
-    for (const GemmKernel& kernel : gemm_kernels()) {
+    const std::size_t before = catalog.cases.size();
+    for (const GemmKernel& kernel : catalog.built_ins()) {
       if (kernel.backend == backend) add_gemm_case(catalog, testbed, "gemm", {kernel}, setting);
     }
     for (const GemmKernel& guest : catalog.guests) {
       if (guest.backend == backend) add_gemm_case(catalog, testbed, "gemm", {guest}, setting, true);
     }
+    if (catalog.cases.size() == before) continue;  // A peer needs a kernel to stand beside.
     for (const GemmContender& peer : peers) add_gemm_case(catalog, testbed, "gemm", peer, setting);
   }
 }

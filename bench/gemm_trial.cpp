@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "bench/verify/gemm_verify.hpp"
+#include "bench/verify/guest_verify.hpp"
 
 namespace flopgate::bench {
 namespace {
@@ -24,23 +25,6 @@ Refusal unverifiable(const GemmProblem& problem) {
     return "with these scalars the result would underflow its type";
   }
   return {};
-}
-
-/// Problems that show a new kernel's usual mistakes although the suite's shapes are round: scalars
-/// that matter, ragged edges and padded strides.
-std::vector<GemmProblem> awkward_variants(const GemmProblem& problem) {
-  GemmProblem scaled = problem;
-  scaled.alpha = 2;
-  scaled.beta = -1;
-  GemmProblem ragged = problem;
-  ragged.m = 37;
-  ragged.n = 139;
-  ragged.k = 75;
-  GemmProblem padded = ragged;
-  padded.lda = ragged.a().ld + 3;
-  padded.ldb = ragged.b().ld + 5;
-  padded.ldc = ragged.c().ld + 7;
-  return {scaled, ragged, padded};
 }
 
 }  // namespace
@@ -86,18 +70,7 @@ void GemmTrial::verify_exactly(std::size_t candidate) {
     if (const Refusal reason = contender_.kernel.refusal(problem)) throw Refused(*reason);
     return contender_.plans(problem).at(candidate);
   };
-  verify_exact(memory(), problem_, planner, dump_folder_);
-  if (!guest_) return;
-  for (const GemmProblem& variant : awkward_variants(problem_)) {
-    try {
-      verify_exact(memory(), variant, planner, dump_folder_);
-    } catch (const Refused&) {
-      continue;  // A kernel is held only to the problems that it accepts.
-    } catch (const WrongResult& wrong) {
-      throw WrongResult(std::string(wrong.what()) +
-                        " [a nearby problem; handle it, or decline it in the kernel's refusal]");
-    }
-  }
+  (guest_ ? verify_guest : verify_exact)(memory(), problem_, planner, dump_folder_);
 }
 
 }  // namespace flopgate::bench

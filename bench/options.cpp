@@ -69,6 +69,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
       ->check(CLI::Range(1, 1024));
   app.add_option("--offset", options.offset, "Bytes by which GEMM operands miss their alignment")
       ->check(CLI::Range(0, 255));
+  app.add_flag("--built-in", options.built_in, "In your own bench: run flopgate's kernels too");
   app.add_option("--shard", shard, "Run part I of N, each case with its peers")->type_name("I/N");
   app.add_option("--dump", options.dump_folder, "Write wrong GEMM results as CSV in this folder");
   app.add_option("--plant", plant, "Add real work to matching cases, to calibrate a gate")

@@ -26,6 +26,8 @@ struct Options {
   std::optional<int> offset;
   std::int64_t iterations = 0;
   std::optional<int> device;
+  /// Whether the built-in kernels run although the user brought some.
+  bool built_in = false;
   int shard = 1;
   int shards = 1;
   /// Where a wrong result is written as CSV; nowhere when empty.

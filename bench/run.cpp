@@ -78,14 +78,22 @@ Catalog build_catalog(const Options& options, const std::vector<GemmKernel>& gue
                      {"flopgate_compiler", FLOPGATE_COMPILER},
                      {"flopgate_controls", "control_seconds"},
                      {"flopgate_limits", "limit/"}};
-  add_cpu_cases(catalog);
+  if (catalog.guests_only()) {
+    // Every GEMM shape of the suite, in whatever layout a guest has.
+    for (GemmRow& row : catalog.suite.gemm) row.layouts.clear();
+    catalog.suite.reductions.clear();
+    catalog.suite.wmma = false;
+  }
+  if (catalog.wants(Backend::cpu)) add_cpu_cases(catalog);
 #if FLOPGATE_HAS_CUDA
-  add_cuda_cases(catalog);
+  if (catalog.wants(Backend::cuda)) add_cuda_cases(catalog);
 #else
   if (options.device) throw UsageError("--device: this build has no CUDA");
-  catalog.left_out.emplace_back("CUDA cases: this build has no CUDA");
+  if (catalog.wants(Backend::cuda)) {
+    catalog.left_out.emplace_back("CUDA cases: this build has no CUDA");
+  }
 #endif
-  add_mlu_cases(catalog);
+  if (catalog.wants(Backend::mlu) || catalog.wants(Backend::mlu_emu)) add_mlu_cases(catalog);
   std::set<std::string_view> names;
   for (const Case& entry : catalog.cases) {
     if (!names.insert(entry.name).second) throw UsageError("two kernels make " + entry.name);

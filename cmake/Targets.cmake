@@ -20,5 +20,6 @@ function(flopgate_test name)
     FLOPGATE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" FLOPGATE_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
   # Test bodies gain nothing from optimisation, and compile several times faster without it.
   target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    PROPERTIES LABELS ${name})
 endfunction()

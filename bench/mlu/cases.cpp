@@ -62,7 +62,7 @@ std::span<Case> add_cases(Catalog& catalog, Testbed& testbed, std::string_view o
       if (!std::exchange(verified, true)) verify_dense(testbed, kernel, setting.problem, folder);
     };
   };
-  for (const GemmKernel& kernel : gemm_kernels()) add(kernel, false);
+  for (const GemmKernel& kernel : catalog.built_ins()) add(kernel, false);
   for (const GemmKernel& kernel : catalog.guests) add(kernel, true);
   return std::span(catalog.cases).subspan(first);
 }

@@ -44,6 +44,10 @@ std::string GemmCheck::likely_cause(Position position, double actual, const Dot&
   if (near(product(misread(a), b))) return "Is A read transposed?";
   if (near(product(a, misread(b)))) return "Is B read transposed?";
   if (near(product(misread(a), misread(b)))) return "Are A and B read transposed?";
+  const Position mirrored{position.column, position.row};
+  if (problem_.m == problem_.n && near(expected(position, memory_.dots(a, b, {&mirrored, 1})[0]))) {
+    return "Is C written transposed?";
+  }
   return "Check the strides and the last tile of k, and that nothing is kept from an earlier call";
 }
 

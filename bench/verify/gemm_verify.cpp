@@ -22,14 +22,6 @@ std::int64_t exact_terms(const GemmProblem& problem) {
                                    (std::max(1.0, std::abs(problem.alpha)) * kRangeA * kRangeB));
 }
 
-double run_checked(Memory& memory, const GemmProblem& problem, const GemmPlan& plan,
-                   const GemmInputs& inputs, const std::string& dump_folder) {
-  const Operands operands = place_operands(memory, problem);
-  GemmCheck check(memory, problem, operands, inputs);
-  memory.run(bind(plan, operands));
-  return check.verify(0, dump_folder);
-}
-
 }  // namespace
 
 Operands place_operands(Memory& memory, const GemmProblem& problem, int copies, int offset) {
@@ -57,6 +49,14 @@ Launch bind(const GemmPlan& plan, const Operands& operands) {
 GemmInputs random_inputs(Type type) {
   const int range = type == Type::i8 ? 127 : 0;
   return {{.seed = 4, .range = range}, {.seed = 5, .range = range}, {.seed = 6, .range = range}};
+}
+
+double run_checked(Memory& memory, const GemmProblem& problem, const GemmPlan& plan,
+                   const GemmInputs& inputs, const std::string& dump_folder) {
+  const Operands operands = place_operands(memory, problem);
+  GemmCheck check(memory, problem, operands, inputs);
+  memory.run(bind(plan, operands));
+  return check.verify(0, dump_folder);
 }
 
 void verify_exact(Memory& memory, const GemmProblem& problem, const Planner& planner,

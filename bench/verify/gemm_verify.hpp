@@ -18,6 +18,10 @@ Launch bind(const GemmPlan& plan, const Operands& operands);
 /// The inputs to time on: reals in [-1, 1), or the whole range of i8.
 GemmInputs random_inputs(Type type);
 
+/// One launch on `inputs`. Returns the worst error seen relative to |A||B|. Throws WrongResult.
+double run_checked(Memory& memory, const GemmProblem& problem, const GemmPlan& plan,
+                   const GemmInputs& inputs, const std::string& dump_folder);
+
 /// Checks for exact equality on integers. Scalars that would spoil exactness give way to small
 /// whole ones, for which `planner` is asked. Throws WrongResult.
 void verify_exact(Memory& memory, const GemmProblem& problem, const Planner& planner,
