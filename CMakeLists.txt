@@ -7,6 +7,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 option(FLOPGATE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(FLOPGATE_INSTALL "Add the rules that install and package" ${PROJECT_IS_TOP_LEVEL})
 option(FLOPGATE_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -19,6 +20,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(cmake/Dependencies.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Gate.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(bench)
@@ -27,4 +29,9 @@ add_subdirectory(tools)
 if(FLOPGATE_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(FLOPGATE_INSTALL)
+  include(cmake/Install.cmake)
+  include(cmake/Package.cmake)
 endif()

@@ -12,6 +12,10 @@ macro(flopgate_dependency package minimum repository tag)
 endmacro()
 
 set(BENCHMARK_ENABLE_TESTING OFF)
+# An installed flopgate::bench needs these two installed with it; nothing needs GoogleTest.
+set(BENCHMARK_ENABLE_INSTALL ${FLOPGATE_INSTALL})
+set(FMT_INSTALL ${FLOPGATE_INSTALL} CACHE BOOL "")
+set(INSTALL_GTEST OFF CACHE BOOL "")
 flopgate_dependency(benchmark 1.7.1 google/benchmark v1.9.4)
 flopgate_dependency(fmt 9 fmtlib/fmt 11.2.0)
 flopgate_dependency(CLI11 2.1 CLIUtils/CLI11 v2.5.0)

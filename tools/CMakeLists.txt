@@ -10,6 +10,7 @@ target_link_libraries(flopgate_tools
   PRIVATE nlohmann_json::nlohmann_json)
 
 add_executable(flopgate ${command_sources})
+add_executable(flopgate::flopgate ALIAS flopgate)
 flopgate_target(flopgate)
 target_link_libraries(flopgate PRIVATE flopgate_tools CLI11::CLI11)
 # Parsing a command line takes no time; optimising CLI11 does.
