@@ -22,6 +22,7 @@ include(cmake/Cuda.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Gate.cmake)
 
+add_subdirectory(controls)
 add_subdirectory(kernels)
 add_subdirectory(bench)
 add_subdirectory(tools)

@@ -1,4 +1,6 @@
 #pragma once
+// Times CPU kernels on Google Benchmark's clock, with the frozen controls run between blocks of
+// launches while that clock is paused.
 
 #include "bench/timer.hpp"
 #include "bench/verify/host_memory.hpp"
@@ -15,6 +17,10 @@ class CpuTimer final : public Timer {
   void time(benchmark::State& state) override;
 
  private:
+  double time_control(int copy) const;
+  void launch(std::int64_t count, int& copy) const;
+  void launch_planted(std::int64_t count, int& copy) const;
+
   HostMemory& memory_;
   Job job_;
   void* workspace_ = nullptr;
