@@ -9,8 +9,10 @@
 #include <unordered_set>
 
 #include "tools/compare/unpaired.hpp"
+#include "tools/judge/controlled.hpp"
 #include "tools/judge/judge.hpp"
 #include "tools/judge/match.hpp"
+#include "tools/judge/paired.hpp"
 #include "tools/results/cases.hpp"
 #include "tools/results/machine.hpp"
 #include "tools/results/merge.hpp"
@@ -133,10 +135,18 @@ Comparison compare(Side base_side, Side next_side, const Options& options) {
   align_clocks(base, next);
   note_conditions(base, next, notes);
 
+  // Samples that ab or check saved are judged as those commands judge them.
+  const bool paired = !options.families && judge::are_paired(base, next);
+  const bool controlled = options.checks_baseline || judge::share_controls(base, next);
+  const judge::Mode mode = options.checks_baseline ? judge::Mode::check
+                           : paired                ? judge::Mode::ab
+                                                   : judge::Mode::compare;
   std::optional<std::string> other_machine;
   const auto estimator = [&](std::span<const judge::Matched> cases, double alpha) {
-    auto estimates =
-        estimate_unpaired(cases, alpha, options.families ? Sides::families : Sides::versions);
+    auto estimates = options.families ? estimate_unpaired(cases, alpha, Sides::families)
+                     : paired         ? judge::estimate_paired(cases, alpha)
+                     : controlled     ? judge::estimate_controlled(cases, alpha)
+                                      : estimate_unpaired(cases, alpha, Sides::versions);
     for (std::size_t i = 0; i < cases.size(); ++i) {
       const auto difference = results::machine_difference(
           context_of(base, *cases[i].base), context_of(next, *cases[i].next), cases[i].next->name);
@@ -147,8 +157,7 @@ Comparison compare(Side base_side, Side next_side, const Options& options) {
     }
     return estimates;
   };
-  judge::Verdict verdict =
-      judge::judge(base, next, options.policy, judge::Mode::compare, estimator);
+  judge::Verdict verdict = judge::judge(base, next, options.policy, mode, estimator);
 
   if (other_machine) {
     const std::string what =

@@ -28,6 +28,8 @@ struct Options {
   judge::Pattern filter{""};
   std::optional<Families> families;
   bool allow_different_machine = false;
+  /// Set by `check`, whose base is a stored baseline that every case must live up to.
+  bool checks_baseline = false;
 };
 
 struct Comparison {

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "tools/judge/match.hpp"
+
 namespace flopgate::judge {
 namespace {
 
@@ -11,11 +13,7 @@ bool is_declared_ungated(const results::Run& run, const std::string& name) {
   if (limits != run.context.end() && !limits->second.empty() && name.starts_with(limits->second)) {
     return true;
   }
-  const auto first = name.find('/');
-  const auto second = first == std::string::npos ? first : name.find('/', first + 1);
-  if (second == std::string::npos) return false;
-  const auto kernel = name.substr(second + 1, name.find('/', second + 1) - second - 1);
-  return run.context.contains("flopgate_peer_" + kernel);
+  return run.context.contains("flopgate_peer_" + split_kernel(name).kernel);
 }
 
 }  // namespace

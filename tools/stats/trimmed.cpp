@@ -1,0 +1,44 @@
+#include "tools/stats/trimmed.hpp"
+
+#include <algorithm>
+
+#include "tools/stats/summary.hpp"
+
+namespace flopgate::stats {
+
+Trimmed trimmed_mean(std::vector<double> values) {
+  std::ranges::sort(values);
+  const std::size_t cut = values.size() < 2 ? 0 : (values.size() - 2) / 5;
+  const auto kept = std::span(values).subspan(cut, values.size() - 2 * cut);
+  const auto n = static_cast<double>(values.size());
+  const auto h = static_cast<double>(kept.size());
+  Trimmed result{.centre = mean(kept), .size = n};
+  if (kept.size() < 2) return result;
+  for (double& value : values) value = std::clamp(value, kept.front(), kept.back());
+  result.spread = {variance(values) * n * (n - 1) / (h * (h - 1)), h - 1};
+  return result;
+}
+
+std::vector<Spread> moderate(std::span<const Spread> spreads) {
+  constexpr double kMostBorrowed = 4;
+  double variances = 0;
+  double freedom = 0;
+  double lenders = 0;
+  for (const Spread& spread : spreads) {
+    variances += spread.variance;
+    freedom += spread.freedom;
+    lenders += spread.freedom > 0 ? 1 : 0;
+  }
+  std::vector<Spread> moderated(spreads.begin(), spreads.end());
+  for (Spread& own : moderated) {
+    if (own.freedom == 0) continue;
+    // Cases that ran in the same processes share some of their noise, so they count for half.
+    const double borrowed = std::min(kMostBorrowed, (freedom - own.freedom) / 2);
+    const double blend =
+        (own.freedom * own.variance + borrowed * variances / lenders) / (own.freedom + borrowed);
+    own = {std::max(own.variance, blend), own.freedom + borrowed};
+  }
+  return moderated;
+}
+
+}  // namespace flopgate::stats
