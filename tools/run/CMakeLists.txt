@@ -1,0 +1,1 @@
+target_link_libraries(flopgate_tools PRIVATE flopgate_controls)
