@@ -26,6 +26,7 @@ add_subdirectory(controls)
 add_subdirectory(kernels)
 add_subdirectory(bench)
 add_subdirectory(tools)
+add_subdirectory(calibration)
 
 if(FLOPGATE_TESTS)
   enable_testing()

@@ -4,13 +4,23 @@
 namespace flopgate::cli {
 
 // Each is defined in the file of its name.
+Command record_command();
+Command check_command();
 Command compare_command();
+Command ab_command();
+Command bisect_command();
+Command calibrate_command();
 Command report_command();
 
 std::vector<Command> commands() {
   std::vector<Command> all;
+  all.push_back(record_command());
+  all.push_back(check_command());
   all.push_back(compare_command());
+  all.push_back(ab_command());
+  all.push_back(bisect_command());
   all.push_back(report_command());
+  all.push_back(calibrate_command());
   return all;
 }
 

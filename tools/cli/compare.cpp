@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "tools/cli/command.hpp"
+#include "tools/cli/measuring.hpp"
 #include "tools/cli/publish.hpp"
 #include "tools/results/error.hpp"
 #include "tools/results/file.hpp"
@@ -20,6 +21,7 @@ struct Arguments {
   std::string next;
   std::string base_family;
   std::string next_family;
+  std::string project;
   bool allow_different_machine = false;
 };
 
@@ -43,9 +45,9 @@ std::array<compare::Side, 2> read_sides(const Arguments& arguments) {
 }
 
 int run(const Arguments& arguments, const Shared& shared) {
-  compare::Options options{.filter = judge::Pattern(shared.filter),
+  compare::Options options{.policy = load_project(arguments.project, shared).policy,
+                           .filter = judge::Pattern(shared.filter),
                            .allow_different_machine = arguments.allow_different_machine};
-  options.policy.threshold = shared.threshold.value_or(options.policy.threshold);
   if (arguments.base_family.empty() != arguments.next_family.empty()) {
     throw results::InputError("--base-family and --new-family go together");
   }
@@ -83,7 +85,8 @@ Command compare_command() {
                       {"--new-family", &arguments->next_family, "REGEX",
                        "the new side's that match this and are otherwise named alike"},
                       {"--allow-different-machine", &arguments->allow_different_machine, "",
-                       "Judge even if the sides ran on different machines"}},
+                       "Judge even if the sides ran on different machines"},
+                      project_option(arguments->project)},
           .publishes = true,
           .run = [arguments](const Shared& shared) { return run(*arguments, shared); }};
 }

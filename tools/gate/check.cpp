@@ -1,0 +1,160 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "tools/compare/compare.hpp"
+#include "tools/gate/gate.hpp"
+#include "tools/judge/controlled.hpp"
+#include "tools/judge/match.hpp"
+#include "tools/report/words.hpp"
+#include "tools/results/machine.hpp"
+#include "tools/store/baselines.hpp"
+
+namespace flopgate::gate {
+namespace {
+
+using results::Case;
+using results::context_value;
+using results::Run;
+
+/// The stored cases that apply here, and why the other devices have none.
+struct Applicable {
+  std::vector<Run> files;
+  std::map<std::string, std::string> obstacles;
+};
+
+std::string obstacle_in(const Run& stored, const results::Context& here,
+                        const CheckOptions& options) {
+  if (stored.context.contains(judge::kControlVersionKey) &&
+      !judge::share_controls(stored, {.context = here})) {
+    return fmt::format("{} was recorded with other controls. Run `flopgate record`.",
+                       stored.source);
+  }
+  if (stored.cases.empty() || context_value(stored.context, "flopgate_device") == store::kAnyDevice)
+    return "";
+  const auto difference = results::machine_difference(stored.context, here, stored.cases[0].name);
+  if (!difference || options.allow_different_machine) return "";
+  return fmt::format(
+      "{} is from another machine: {}. Run `flopgate record`, or pass "
+      "--allow-different-machine.",
+      stored.source, *difference);
+}
+
+Applicable find_applicable(const store::Baselines& baselines, const results::Context& here,
+                           const std::vector<std::string>& names, const judge::Pattern& filter,
+                           const CheckOptions& options) {
+  Applicable found;
+  for (const std::string& device : store::devices_in(here)) {
+    auto stored = baselines.find(device, names, filter);
+    if (!stored && device != store::kAnyDevice && options.allow_different_machine) {
+      std::vector<std::string> own;
+      std::ranges::copy_if(names, std::back_inserter(own), [&](const std::string& name) {
+        return store::device_for(here, {.name = name}) == device;
+      });
+      stored = baselines.find_elsewhere(own, filter);
+    }
+    const std::string obstacle =
+        stored ? obstacle_in(*stored, here, options)
+               : fmt::format("There is no baseline {}. Run `flopgate record`.",
+                             std::filesystem::proximate(baselines.path_for(device)).string());
+    if (!obstacle.empty()) {
+      found.obstacles[device] = obstacle;
+    } else if (!stored->cases.empty()) {
+      found.files.push_back(std::move(*stored));
+    }
+  }
+  return found;
+}
+
+Run join(const std::vector<Run>& files, const run::Campaign& campaign) {
+  Run base;
+  for (const Run& file : files) {
+    base.source += (base.source.empty() ? "" : ", ") + file.source;
+    const auto context = std::make_shared<const results::Context>(file.context);
+    base.context.insert(context->begin(), context->end());
+    for (const Case& c : file.cases) {
+      if (campaign.selects(c.name)) base.cases.emplace_back(c).context = context;
+    }
+  }
+  if (files.empty()) base.source = "no baseline";
+  return base;
+}
+
+// A device without a baseline was not judged, and the others must not pass for it.
+void weigh_obstacles(const Applicable& found, const CheckOptions& options, Result& result) {
+  std::set<std::string> unjudged;
+  for (std::size_t i = 0; i < result.next.cases.size(); ++i) {
+    const auto obstacle =
+        found.obstacles.find(store::device_for(result.next.context, result.next.cases[i]));
+    const judge::CaseVerdict& c = result.verdict.cases[i];
+    if (c.gated && c.outcome == judge::Outcome::added && obstacle != found.obstacles.end()) {
+      unjudged.insert(obstacle->second);
+    }
+  }
+  judge::Verdict& verdict = result.verdict;
+  if (unjudged.empty()) return;
+  if (verdict.overall == judge::Overall::fail ||
+      (options.only_recorded && !result.base.cases.empty())) {
+    verdict.notes.insert(verdict.notes.end(), unjudged.begin(), unjudged.end());
+  } else {
+    verdict.overall = judge::Overall::cannot_judge;
+    verdict.reason = fmt::format("{}", fmt::join(unjudged, " "));
+  }
+}
+
+void prompt_for_baseline(judge::Verdict& verdict) {
+  const auto faster = std::ranges::count_if(
+      verdict.cases, [](auto& c) { return c.gated && c.outcome == judge::Outcome::faster; });
+  if (faster == 0) return;
+  verdict.notes.push_back(fmt::format(
+      "The baseline is stale for {}. Run `flopgate record`: until then, losing that gain again "
+      "would pass.",
+      report::counted(faster, "faster case")));
+}
+
+}  // namespace
+
+Result check(const run::Program& program, const judge::Policy& policy, const run::Plan& plan,
+             const CheckOptions& options) {
+  // The baseline's processes give the noise, so two new ones can already decide.
+  constexpr std::size_t kFewestProcesses = 2;
+  // Beyond this it is the baseline's own error that keeps a case undecided.
+  constexpr std::size_t kMostProcesses = 90;
+
+  run::Sampler sampler(program, policy, true);
+  run::Campaign campaign({&sampler}, plan);
+  Applicable found;
+  campaign.open([&](const results::Context& here, const std::vector<std::string>& names) {
+    std::vector<std::string> stored;
+    if (here.empty()) return stored;
+    found = find_applicable(store::Baselines(options.baselines, program, here), here, names,
+                            judge::Pattern(plan.filter), options);
+    for (const Run& file : found.files) {
+      for (const Case& c : file.cases) stored.push_back(c.name);
+    }
+    return stored;
+  });
+
+  Result result{.base = join(found.files, campaign)};
+  const auto judge_now = [&] {
+    // A baseline from another machine has been refused or allowed by now.
+    const compare::Options how{
+        .policy = policy, .allow_different_machine = true, .checks_baseline = true};
+    return compare::compare({result.base.source, {result.base}}, {program.label, {sampler.run()}},
+                            how)
+        .verdict;
+  };
+  campaign.pursue(
+      [&] { return run::wishes_of(judge_now(), sampler.run(), kFewestProcesses, kMostProcesses); });
+
+  result.verdict = judge_now();
+  result.next = sampler.run();
+  for (const Run& file : found.files) note_versions(file, result.next, result.verdict);
+  weigh_obstacles(found, options, result);
+  prompt_for_baseline(result.verdict);
+  excuse_idle_shard(campaign, result.verdict);
+  return result;
+}
+
+}  // namespace flopgate::gate
