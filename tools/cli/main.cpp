@@ -114,7 +114,7 @@ int run(int argc, char** argv) {
 }
 
 int fail(const std::exception& error, int code) {
-  std::cerr << "flopgate: " << results::printable(error.what()) << '\n';
+  std::cerr << "flopgate: " + results::printable(error.what()) + '\n';
   return code;
 }
 

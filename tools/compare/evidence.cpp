@@ -9,8 +9,6 @@
 namespace flopgate::compare {
 namespace {
 
-constexpr std::size_t kLargeSuite = 20;
-
 /// The range of the middle 80%, scaled to a normal deviation at this sample size. It sees a
 /// process that switches between two speeds, as a median deviation does not, but not one outlier.
 double spread_of(const std::vector<double>& logs) {
@@ -64,31 +62,44 @@ std::optional<Level> level_of(const results::Case& c, const judge::Metric& metri
   }
   level.centre = stats::median(level.processes);
   if (!aggregated && all.size() > 1) level.floor = stats::quantile(std::move(all), 0.1);
-  if (!spreads.empty()) level.spread = stats::median(std::move(spreads));
+  if (!spreads.empty()) level.spread = stats::median(spreads);
+  level.spreads = std::move(spreads);
   return level;
 }
 
 Suite::Suite(std::vector<double> changes, double gross)
     : changes_(std::move(changes)), gross_(gross) {
   std::ranges::sort(changes_);
-  if (changes_.size() < kLargeSuite) return;
+  if (!is_large()) return;
   shift_ = stats::median(changes_);
   scatter_ = scatter_of(changes_, shift_, gross_);
 }
 
 double Suite::shift(double change) const {
-  if (changes_.size() >= kLargeSuite) return shift_;
+  if (is_large()) return shift_;
   return others() == 0 ? change : stats::median(without(changes_, change));
 }
 
 std::optional<double> Suite::scatter(double change, std::size_t least) const {
   if (others() < std::max<std::size_t>(least, 1)) return std::nullopt;
-  if (changes_.size() >= kLargeSuite) return scatter_;
+  if (is_large()) return scatter_;
   return scatter_of(without(changes_, change), change, gross_);
 }
 
+double Suite::farthest(double change) const {
+  const double centre = shift(change);
+  auto first = std::ranges::lower_bound(changes_, centre - gross_);
+  auto last = std::ranges::upper_bound(changes_, centre + gross_);
+  if (first < last && *first == change) {
+    ++first;
+  } else if (first < last && last[-1] == change) {
+    --last;
+  }
+  return first < last ? std::max(centre - *first, last[-1] - centre) : 0;
+}
+
 double Suite::tail(double alpha) const {
-  if (changes_.size() < kLargeSuite) return 0;
+  if (!is_large()) return 0;
   // An exponential tail through the case that a twentieth of the suite is faster than.
   const std::size_t rank = changes_.size() / 20 + 1;
   const double distance = std::max(0.0, std::min(shift_, 0.0) - changes_[rank]);

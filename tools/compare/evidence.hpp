@@ -17,7 +17,8 @@ struct Level {
   double centre = 0;
   /// Of the fastest repetitions, which interference touches least. Aggregates give none.
   std::optional<double> floor;
-  /// The deviation between a process's repetitions, if it has several.
+  /// The deviation between repetitions in each process that has several, and the median of those.
+  std::vector<double> spreads;
   std::optional<double> spread;
   /// Of one process.
   double repetitions = 1;
@@ -31,11 +32,14 @@ class Suite {
  public:
   Suite(std::vector<double> changes, double gross);
 
+  [[nodiscard]] bool is_large() const { return changes_.size() >= 20; }
   [[nodiscard]] std::size_t others() const { return changes_.empty() ? 0 : changes_.size() - 1; }
   /// The other cases' median change; `change` itself when there are none.
   [[nodiscard]] double shift(double change) const;
   /// The other cases' deviation around their shift, gross changes aside. Needs `least` of them.
   [[nodiscard]] std::optional<double> scatter(double change, std::size_t least) const;
+  /// The largest distance of another case from their shift, gross changes aside.
+  [[nodiscard]] double farthest(double change) const;
   /// How far a case strays with chance `alpha`, going by those that got faster: noise is as likely
   /// to help as to hurt, and a regression cannot inflate that side. Zero in a small suite.
   [[nodiscard]] double tail(double alpha) const;

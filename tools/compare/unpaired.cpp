@@ -14,8 +14,8 @@ namespace {
 
 /// Processes differ by up to this many times the unsteadiness that their files show.
 constexpr double kAmplification = 7;
-/// Above this unsteadiness a CPU case may have a second speed, and the margin grows as its square.
-constexpr double kSteady = 0.0065;
+/// Above this unsteadiness a CPU case may have a second speed, and the margin grows as its cube.
+constexpr double kSteady = 0.015;
 /// Beyond 1.55x, no process of an idle machine strays in a small suite; a large one draws more
 /// lots.
 constexpr double kGross = 0.44;
@@ -52,12 +52,18 @@ struct Margins {
 
 struct Surroundings {
   Suite suite;
-  /// The median case's spread between repetitions.
+  /// The spread between repetitions of the median case, and of one of the least steady.
   double typical_spread = 0;
+  double high_spread = 0;
   double gross = 0;
   double alpha = 0;
   Sides sides = Sides::versions;
 };
+
+double amplify(double unsteady, const Pair& pair) {
+  const double growth = pair.on_device ? 1 : std::max(1.0, unsteady / kSteady);
+  return kAmplification * unsteady * growth * growth;
+}
 
 Margins single_process_margins(const Pair& pair, const Surroundings& around) {
   const std::optional<double> spread = pair.spread();
@@ -65,18 +71,21 @@ Margins single_process_margins(const Pair& pair, const Surroundings& around) {
   // A few cases that agree prove little, unless repetitions back them up.
   const std::optional<double> scatter =
       use_suite ? around.suite.scatter(pair.change(), spread ? 3 : 4) : std::nullopt;
-  const double between = scatter.value_or(spread ? 0 : kUnknownScatter);
+  double between = scatter.value_or(spread ? 0 : kUnknownScatter);
 
-  const double unsteady =
-      std::max({spread.value_or(0), around.typical_spread, between / std::sqrt(2)});
-  double proof =
-      kAmplification * unsteady * (pair.on_device ? 1 : std::max(1.0, unsteady / kSteady));
+  // Nothing says that a case without repetitions is steadier than the least steady of the others.
+  const double own =
+      spread.value_or(around.suite.farthest(pair.change()) * (around.suite.is_large() ? 0.6 : 1.5));
+  const double others = pair.on_device ? around.typical_spread : around.high_spread;
+  double proof = amplify(std::max({own, others, between / std::sqrt(2)}), pair);
   if (use_suite) proof += std::min(std::abs(around.suite.shift(pair.change())), kDrift);
   proof = std::min(proof, around.gross);
   if (use_suite) proof = std::max(proof, std::min(around.suite.tail(around.alpha), kAlwaysReal));
 
   double error = 0;
   if (spread) {
+    // The scatter mixes steady cases with unsteady ones, so tight repetitions may halve it.
+    between = std::clamp(kAmplification * *spread, between / 2, between);
     // A median is 1.25 times as uncertain as a mean.
     error = 1.25 * *spread * std::sqrt(1 / pair.base.repetitions + 1 / pair.next.repetitions);
     const double freedom = std::max(4.0, pair.base.repetitions + pair.next.repetitions - 2);
@@ -86,7 +95,15 @@ Margins single_process_margins(const Pair& pair, const Surroundings& around) {
   return {proof, std::min(proof, deviation * stats::normal_tail_point(kRuledOut))};
 }
 
-Margins many_process_margins(const Pair& pair, const Margins& single, double alpha) {
+/// By how much some processes were less steady than the rest: the trace of a second speed.
+double erratic_spread(const Pair& pair) {
+  if (!pair.base.spread) return 0;
+  const double high =
+      std::max(stats::quantile(pair.base.spreads, 0.9), pair.next.spread.value_or(0));
+  return std::max(0.0, high - 1.5 * *pair.base.spread);
+}
+
+Margins many_process_margins(const Pair& pair, const Margins& single, const Surroundings& around) {
   const auto base_count = static_cast<double>(pair.base.processes.size());
   const auto next_count = static_cast<double>(pair.next.processes.size());
   const double freedom = base_count + next_count - 2;
@@ -107,8 +124,10 @@ Margins many_process_margins(const Pair& pair, const Margins& single, double alp
   // Slow processes are rare and far out, so one that was seen counts for more than its variance.
   const double reach = std::ranges::max(pair.base.processes) - pair.base.centre;
   const double unseen = single.proof * std::clamp(2 - 2 * freedom / kEnoughFreedom, 0.0, 1.0);
-  const double rare = std::max(std::min(3 * reach, reach + kGross), unseen) / std::sqrt(next_count);
-  return {std::max(bound(alpha, single.proof, 6), rare), bound(kRuledOut, single.usual, 2)};
+  const double rare = std::max({3 * reach, unseen, amplify(erratic_spread(pair), pair)});
+  const double proof = std::max(bound(around.alpha, single.proof, 6), rare / std::sqrt(next_count));
+  const double most = std::max({around.gross, 3.5 * error, reach + kDrift});
+  return {std::min(proof, most), bound(kRuledOut, single.usual, 2)};
 }
 
 judge::Estimate estimate(const Pair& pair, const Surroundings& around) {
@@ -119,7 +138,7 @@ judge::Estimate estimate(const Pair& pair, const Surroundings& around) {
   Margins margins = single_process_margins(pair, around);
   double proven = change;
   if (pair.base.processes.size() + pair.next.processes.size() > 2) {
-    margins = many_process_margins(pair, margins, around.alpha);
+    margins = many_process_margins(pair, margins, around);
   } else if (pair.base.floor && pair.next.floor) {
     proven = *pair.next.floor - *pair.base.floor;
   }
@@ -152,9 +171,11 @@ std::vector<judge::Estimate> estimate_unpaired(std::span<const judge::Matched> c
 
   const double doublings = std::log2(std::max(1.0, static_cast<double>(changes.size()) / 8));
   const double gross = std::min(kGross + 0.035 * doublings, kGrossInLargeSuite);
-  const Surroundings around{Suite(std::move(changes), gross),
-                            spreads.empty() ? 0 : stats::median(std::move(spreads)), gross, alpha,
-                            sides};
+  const auto spread_at = [&](double p) {
+    return spreads.empty() ? 0 : stats::quantile(spreads, p);
+  };
+  const Surroundings around{
+      Suite(std::move(changes), gross), spread_at(0.5), spread_at(0.85), gross, alpha, sides};
   std::vector<judge::Estimate> estimates;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const auto never_timed = [&](const results::Case* c) {
