@@ -14,6 +14,9 @@ flopgate_target(mlu_extra_copy_bench)
 flopgate_mlu_sources(mlu_extra_copy_bench SOURCES extra_copy.mlu)
 target_link_libraries(mlu_extra_copy_bench PRIVATE flopgate::bench)
 
+flopgate_test(mlu_gate_test SOURCES gate_test.cpp)
+add_dependencies(mlu_gate_test flopgate flopgate-bench mlu_extra_copy_bench)
+
 if(NOT CMAKE_CROSSCOMPILING)
   add_test(NAME MluSdk.TheCnccPathBuildsAndRunsWithAStandIn
     COMMAND ${CMAKE_CTEST_COMMAND}
