@@ -1,7 +1,7 @@
-// The methods `tiles` and `packed`. B is cut into blocks that stay in L2. Each strip of a few rows
-// of A, which stays in L1, crosses a block tile by tile, so C is walked along its rows and A is
-// never copied. Packing lays each tile's columns of B end to end: that makes them one aligned
-// stream for the prefetcher, whatever B's stride, and is worth it once enough strips share it.
+// The methods `tiles` and `packed`. B is taken in blocks that stay in L2. Each strip of a few rows
+// of A crosses a block tile by tile, so C is walked along its rows and A is never copied. Packing
+// lays each tile's columns of B end to end: that makes them one aligned stream for the prefetcher,
+// whatever B's stride, and is worth it once enough strips share it.
 
 namespace flopgate::cpu::HWY_NAMESPACE {
 
@@ -11,8 +11,8 @@ class Runs {
  public:
   HWY_INLINE Runs(const Columns& columns, Index rows) : columns_(columns) {
     const Index vectors = columns.vectors();
-    const Index usual = usual_width(rows);
-    const Index widest = max_width(rows);
+    const Index usual = widths(rows).usual;
+    const Index widest = widths(rows).widest;
     if (vectors > widest) {
       if (columns.shift != 0) add(1, usual);
       Index tiles = (vectors - done_) / usual;
@@ -45,93 +45,105 @@ class Runs {
   Index done_ = 0;
 };
 
+constexpr Index kPackRows = 8;
+
+/// Copies `rows` rows of a run's panels. `Width` is the run's width if nothing overlaps, or 0.
+template <int Width>
+HWY_INLINE void pack_rows(const float* from, Index ldb, Index rows, const Run run, Index depth,
+                          float* to) {
+  const Index width = Width == 0 ? run.width : Width;
+  const Index step = width * kLanes;
+  for (Index tile = 0; tile < run.tiles; ++tile, from += step, to += step * depth) {
+    for (Index k = 0; k < rows; ++k) {
+      for (Index j = 0; j < width; ++j) {
+        const Index start = Width == 0 ? offset(j, width, run.second, run.last) : j * kLanes;
+        if (j * kLanes % kLine == 0) hwy::Prefetch(from + (k + 2 * kPackRows) * ldb + start);
+        hn::StoreU(hn::LoadU(kTag, from + k * ldb + start), kTag, to + k * step + start);
+      }
+    }
+  }
+}
+
 /// Takes a few rows of B at a time: it reads along them, and writes several lines together.
 void pack(const float* b, Index ldb, Index depth, const Runs& runs, float* block) {
-  constexpr Index kRows = 8;
-  for (Index top = 0; top < depth; top += kRows) {
-    const Index rows = std::min(kRows, depth - top);
-    for (const Run run : runs) {
-      const Index step = run.width * kLanes;
-      for (Index tile = 0; tile < run.tiles; ++tile) {
-        const Index column = run.column + tile * step;
-        for (Index j = 0; j < run.width; ++j) {
-          const Index offset = run.offset(j, run.width);
-          const float* from = b + top * ldb + column + offset;
-          float* to = block + column * depth + top * step + offset;
-          for (Index k = 0; k < rows; ++k) {
-            hn::StoreU(hn::LoadU(kTag, from + k * ldb), kTag, to + k * step);
-          }
+  constexpr int kUsual = widths(kTileRows).usual;
+  for (Index top = 0; top < depth; top += kPackRows) {
+    const Index rows = std::min(kPackRows, depth - top);
+    for (const Run& run : runs) {
+      const float* from = b + top * ldb + run.column;
+      float* to = block + run.column * depth + top * run.width * kLanes;
+      if (run.width == kUsual && run.last == (kUsual - 1) * kLanes) {
+        pack_rows<kUsual>(from, ldb, rows, run, depth, to);
+      } else {
+        pack_rows<0>(from, ldb, rows, run, depth, to);
+      }
+    }
+  }
+}
+
+HWY_INLINE void prefetch(const float* corner, Index stride, Index rows, Index columns) {
+  for (Index j = 0; j < columns; j += kLine) {
+    for (Index i = 0; i < rows; ++i) hwy::Prefetch(corner + i * stride + j);
+  }
+}
+
+HWY_INLINE Layer layer_of(const Operands& x, Index top, Index depth) {
+  return {depth, x.lda, x.ldc, x.alpha, top == 0 ? x.beta : 1};
+}
+
+void multiply_tiles(const Operands& x, const Blocking& blocking) {
+  const EvenParts strips(x.m, kTileRows);
+  const EvenParts depths(x.k, blocking.depth);
+  const Runs runs(aligned_columns(x.b, x.ldb, x.n), strips.length(0));
+  for (Index d = 0, top = 0; d < depths.count; top += depths.length(d++)) {
+    const Layer layer = layer_of(x, top, depths.length(d));
+    const float* b = x.b + top * x.ldb;
+    for (Index i = 0, row = 0; i < strips.count; row += strips.length(i++)) {
+      const float* a = x.a + row * x.lda + top;
+      float* c = x.c + row * x.ldc;
+      for (const Run& run : runs) {
+        const TileFunction tile = tile_for(strips.length(i), run);
+        for (Index t = 0, column = run.column; t < run.tiles; ++t, column += run.width * kLanes) {
+          tile(layer, run, a, b + column, x.ldb, c + column);
         }
       }
     }
   }
 }
 
-HWY_INLINE void cross_in_place(const Strip& strip, const Runs& runs, const float* b, Index ldb) {
-  for (const Run& run : runs) {
-    const Tile tile = tile_for(strip.rows, run.width);
-    for (Index i = 0, column = run.column; i < run.tiles; ++i, column += run.width * kLanes) {
-      tile(strip, run, b + column, ldb, strip.c + column);
-    }
-  }
-}
-
-HWY_INLINE void prefetch_column(const float* top, Index stride, Index rows) {
-  for (Index i = 0; i < rows; ++i) hwy::Prefetch(top + i * stride);
-}
-
 /// With many rows A and C lie far away, so each tile first asks for its own C and for a share of
-/// the `next_rows` rows of A that follow the strip.
-HWY_INLINE void cross_packed(const Strip& strip, const Runs& runs, const float* block,
-                             Index next_rows, Index share) {
-  const float* next_a = strip.a + strip.rows * strip.lda;
+/// the next strip's A.
+HWY_INLINE void cross_block(const Layer& layer, const Runs& runs, const float* a,
+                            const float* block, float* c, Index rows, Index share) {
   Index fetched = 0;
   for (const Run& run : runs) {
-    const Tile tile = tile_for(strip.rows, run.width);
+    const TileFunction tile = tile_for(rows, run);
     const Index step = run.width * kLanes;
-    for (Index i = 0, column = run.column; i < run.tiles; ++i, column += step) {
-      for (Index j = 0; j < step; j += kLine) {
-        prefetch_column(strip.c + column + j, strip.ldc, strip.rows);
-      }
-      for (const Index end = std::min(strip.depth, fetched + share); fetched < end;
-           fetched += kLine) {
-        prefetch_column(next_a + fetched, strip.lda, next_rows);
-      }
-      tile(strip, run, block + column * strip.depth, step, strip.c + column);
+    for (Index t = 0, column = run.column; t < run.tiles; ++t, column += step) {
+      prefetch(c + column, layer.ldc, rows, step);
+      prefetch(a + rows * layer.lda + fetched, layer.lda, rows,
+               std::min(share, layer.depth - fetched));
+      fetched += share;
+      tile(layer, run, a, block + column * layer.depth, step, c + column);
     }
   }
 }
 
-void multiply_blocks(const Operands& x, const Blocking& blocking) {
-  const bool packed = blocking.method == Method::packed;
+void multiply_packed(const Operands& x, const Blocking& blocking) {
   const EvenParts strips(x.m, kTileRows);
   const EvenParts depths(x.k, blocking.depth);
   for (Index left = 0, width = 0; left < x.n; left += width) {
     width = block_width(x.n - left, blocking.width);
-    const Columns columns = packed ? Columns{width, 0} : aligned_columns(x.b + left, x.ldb, width);
-    const Runs runs(columns, strips.length(0));
-    for (Index layer = 0; layer < depths.count; ++layer) {
-      const Index top = depths.start(layer);
-      const Index depth = depths.length(layer);
-      const float* b = x.b + top * x.ldb + left;
-      if (packed) pack(b, x.ldb, depth, runs, x.workspace);
-      const Index share = packed ? ceil_div(depth * usual_width(kTileRows) * kLanes, width) : 0;
-      for (Index i = 0; i < strips.count; ++i) {
-        const Index row = strips.start(i);
-        const Strip strip{.rows = strips.length(i),
-                          .depth = depth,
-                          .a = x.a + row * x.lda + top,
-                          .c = x.c + row * x.ldc + left,
-                          .lda = x.lda,
-                          .ldc = x.ldc,
-                          .alpha = x.alpha,
-                          .beta = layer == 0 ? x.beta : 1};
-        if (packed) {
-          cross_packed(strip, runs, x.workspace, i + 1 < strips.count ? strips.length(i + 1) : 0,
-                       share);
-        } else {
-          cross_in_place(strip, runs, b, x.ldb);
-        }
+    const Runs runs({width, 0}, strips.length(0));
+    for (Index d = 0; d < depths.count; ++d) {
+      const Index top = depths.start(d);
+      const Layer layer = layer_of(x, top, depths.length(d));
+      pack(x.b + top * x.ldb + left, x.ldb, layer.depth, runs, x.workspace);
+      const Index share =
+          round_up(ceil_div(layer.depth * runs.begin()->width * kLanes, width), kLine);
+      for (Index i = 0, row = 0; i < strips.count; row += strips.length(i++)) {
+        cross_block(layer, runs, x.a + row * x.lda + top, x.workspace, x.c + row * x.ldc + left,
+                    strips.length(i), share);
       }
     }
   }

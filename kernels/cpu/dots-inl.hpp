@@ -6,7 +6,7 @@ namespace flopgate::cpu::HWY_NAMESPACE {
 /// Multiplies `Rows` rows of A by `Count` rows of B's transpose, each `x.k` long.
 template <int Rows, int Count>
 void dot_tile(const Operands& x, const float* a, const float* b, float* c) {
-  Sums<Rows, Count> sums;
+  Grid<Rows, Count> sums;
   FLOPGATE_UNROLL for (auto& row : sums) {
     FLOPGATE_UNROLL for (Vector& sum : row) sum = hn::Zero(kTag);
   }

@@ -34,7 +34,8 @@ namespace flopgate::cpu::HWY_NAMESPACE {
 void multiply(const Operands& x, const Blocking& blocking) {
   if (blocking.method == Method::stream) return multiply_stream(x, blocking);
   if (blocking.method == Method::dots) return multiply_dots(x, blocking);
-  multiply_blocks(x, blocking);
+  if (blocking.method == Method::packed) return multiply_packed(x, blocking);
+  multiply_tiles(x, blocking);
 }
 
 Index workspace(Index m, const Blocking& blocking) {
@@ -55,7 +56,7 @@ Isa describe() {
   return {.name = hwy::TargetName(HWY_TARGET),
           .lanes = kLanes,
           .tile_rows = kTileRows,
-          .tile_columns = usual_width(kTileRows) * kLanes,
+          .tile_columns = widths(kTileRows).usual * kLanes,
           .multiply = multiply,
           .workspace = workspace};
 }

@@ -15,7 +15,9 @@ constexpr double kWorkPerThread = 1 << 18;
 /// Bringing in an element of A or B costs about as much as this many multiply-adds.
 constexpr Index kFetchCost = 8;
 /// Up to this many rows, B is better read in place than packed.
-constexpr Index kFewRows = 32;
+constexpr Index kFewRows = 40;
+/// The smallest L1 in use: 32 KiB.
+constexpr Index kL1Floats = 8192;
 
 /// The grid whose largest cell costs least. Cutting the columns makes each thread read all of A,
 /// and cutting the rows all of B.
@@ -39,17 +41,20 @@ void share_out(const GemmProblem& problem, Schedule& schedule) {
 
 /// One thread's blocking for m rows and n >= isa.lanes columns.
 Blocking choose_blocking(Index m, Index n, Index k, const Isa& isa, Index l2_floats) {
-  const bool cached = n * k <= l2_floats / 2;
-  if (m <= kFewRows) {
-    if (cached || n < 4 * kLine) {
-      return {Method::tiles, std::clamp<Index>(l2_floats / 2 / n, 1, k), n};
-    }
-    // The sums take a quarter of L2.
-    return {Method::stream, k, std::min(n, round_up(l2_floats / 4 / m, 4 * kLine))};
+  const Index size = n * k;
+  // Every row of A brings its own cost for each row of B, which a short row does not repay.
+  const bool long_rows = n >= (m <= 2 ? 12 : 24) * Index{isa.lanes};
+  // One or two rows have so little to compute that even L2 is better read in order.
+  if (m <= kFewRows && long_rows && size > l2_floats / (m <= 2 ? 4 : 2)) {
+    // The sums take at most half of L2.
+    return {Method::stream, k, std::min(n, round_up(l2_floats / 2 / m, 4 * kLine))};
   }
-  if (n * k <= 8192) return {Method::tiles, k, n};
-  // A block takes half of L2.
-  const Index depth = std::min<Index>(k, 512);
+  // Once a block is in L1 the other tiles find it there, as do the lines prefetched beside it.
+  const Index shallow = std::min(k, std::max<Index>(32, kL1Floats / n));
+  if (m == 1 || size <= kL1Floats) return {Method::tiles, shallow, n};
+  if (m <= kFewRows) return {Method::tiles, size <= l2_floats / 2 ? k : shallow, n};
+  // A block takes half of L2, and is deep so that C is visited seldom.
+  const Index depth = std::min(k, std::max<Index>(512, l2_floats / 2 / n));
   const Index width = std::min(n, round_up(l2_floats / 2 / depth, isa.tile_columns));
   return {Method::packed, depth, width};
 }

@@ -1,159 +1,185 @@
 // The method `stream`, for a few rows of A and a B beyond L2. A tile walks down B's columns, which
 // defeats the hardware prefetcher, and with a stride of 4 KiB every line that it touches falls in
 // one cache set. Here the roles are swapped: a patch of B stays in registers and meets every row of
-// A. B is read exactly once, a few rows at a time from left to right, and the running sums pass by
-// in the workspace, laid out in the order of use.
+// A, while the running sums pass by in the workspace, laid out in the order of use.
+//
+// The rows of a patch are not neighbours: each comes from its own section of B. So B is read
+// exactly once, as a few long streams that run on from one row into the next, and the prefetcher
+// never has to start again.
 
 namespace flopgate::cpu::HWY_NAMESPACE {
 
-/// The patch. Deeper ones load and store the sums less often, but its rows must fit, with the
-/// sums, in one set of an 8-way cache.
-constexpr int kPatchDepth = kRegisters == 32 ? 8 : 6;
-constexpr int kPatchWidth = 2;
+/// The patch fills three quarters of the registers. Deeper ones load and store the sums less often;
+/// wider ones have more independent sums to hide the latency of a multiply-add.
+constexpr int kPatchDepth = kRegisters == 32 ? 6 : 4;
+constexpr int kPatchWidth = kRegisters == 32 ? 4 : 3;
 constexpr Index kPatchColumns = kPatchWidth * kLanes;
 
-/// Equal patches side by side.
+/// A row of whole patches, and the few vectors that it leaves over at its ends.
 struct Patches {
-  const float* b;
-  Index ldb;
-  Index count;
-  /// Where each vector starts within a patch.
-  std::array<Index, kPatchWidth> offsets;
+  HWY_INLINE explicit Patches(const Columns& all) : columns(all), first(all.shift == 0 ? 0 : 1) {
+    count = ((all.n + all.shift) / kLanes - first) / kPatchWidth;
+    singles = all.vectors() - count * kPatchWidth;
+  }
+  /// The vector that is the given one of those left over.
+  HWY_INLINE Index single(Index i) const { return i < first ? i : i + count * kPatchWidth; }
+
+  Columns columns;
+  /// The vector with which the patches start.
+  Index first;
+  Index count, singles;
 };
 
-/// Adds `Depth` rows of B, times `weights` (m x kPatchDepth), to the sums.
+/// `Depth` columns of A, `gap` apart, for any number of rows.
 template <int Depth>
-void add_patches(const float* HWY_RESTRICT weights, Index m, const Patches patches,
-                 float* HWY_RESTRICT sums) {
-  const float* b = patches.b;
-  for (Index i = 0; i < patches.count; ++i, b += kPatchColumns) {
-    std::array<std::array<Vector, kPatchWidth>, Depth> patch;
-    FLOPGATE_UNROLL for (int k = 0; k < Depth; ++k) {
-      FLOPGATE_UNROLL for (int j = 0; j < kPatchWidth; ++j) {
-        patch[k][j] = hn::LoadU(kTag, b + k * patches.ldb + patches.offsets[j]);
+class Weights {
+ public:
+  /// Copies them, as rows of A that lie 4 KiB apart would push each other out of L1.
+  HWY_INLINE Weights(const Operands& x, Index top, Index gap) : data_(x.workspace), rows_(x.m) {
+    for (Index i = 0; i < x.m; ++i) {
+      FLOPGATE_UNROLL for (int k = 0; k < Depth; ++k) {
+        x.workspace[i * Depth + k] = x.a[i * x.lda + top + k * gap];
       }
     }
-    const float* weight = weights;
-    do {
-      std::array<Vector, kPatchWidth> sum;
-      FLOPGATE_UNROLL for (int j = 0; j < kPatchWidth; ++j) {
-        sum[j] = load_once(sums + j * kLanes);
+  }
+
+  /// Adds the products with one patch of B to the sums, and returns the next patch's sums.
+  template <int Width>
+  HWY_INLINE float* add(const float* b, Index ldb, float* sums) const {
+    Grid<Depth, Width> patch;
+    FLOPGATE_UNROLL for (int k = 0; k < Depth; ++k) {
+      FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) {
+        patch[k][j] = hn::LoadU(kTag, b + k * ldb + j * kLanes);
       }
+    }
+    const float* weight = data_;
+    do {
+      std::array<Vector, Width> sum;
+      FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) sum[j] = load_once(sums + j * kLanes);
       FLOPGATE_UNROLL for (int k = 0; k < Depth; ++k) {
         const Vector factor = hn::Set(kTag, weight[k]);
-        FLOPGATE_UNROLL for (int j = 0; j < kPatchWidth; ++j) {
+        FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) {
           sum[j] = hn::MulAdd(factor, patch[k][j], sum[j]);
         }
       }
-      FLOPGATE_UNROLL for (int j = 0; j < kPatchWidth; ++j) {
-        hn::Store(sum[j], kTag, sums + j * kLanes);
-      }
-      sums += kPatchColumns;
-      weight += kPatchDepth;
-    } while (weight != weights + m * kPatchDepth);
+      FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) hn::Store(sum[j], kTag, sums + j * kLanes);
+      sums += Width * kLanes;
+      weight += Depth;
+    } while (weight != data_ + rows_ * Depth);
+    return sums;
   }
-}
 
-/// The same for so few rows that the weights can stay in registers, which leaves the load ports
-/// to B.
+ private:
+  const float* data_;
+  Index rows_;
+};
+
+/// The same for so few rows that they can stay in registers, which leaves the load ports to B.
 template <int Depth, int Rows>
-void add_patches_to_few(const float* HWY_RESTRICT weights, const Patches patches,
-                        float* HWY_RESTRICT sums) {
-  Sums<Rows, Depth> factors;
-  FLOPGATE_UNROLL for (int i = 0; i < Rows; ++i) {
-    FLOPGATE_UNROLL for (int k = 0; k < Depth; ++k) {
-      factors[i][k] = hn::Set(kTag, weights[i * kPatchDepth + k]);
+class HeldWeights {
+ public:
+  HWY_INLINE HeldWeights(const Operands& x, Index top, Index gap) {
+    FLOPGATE_UNROLL for (int i = 0; i < Rows; ++i) {
+      FLOPGATE_UNROLL for (int k = 0; k < Depth; ++k) {
+        factors_[i][k] = hn::Set(kTag, x.a[i * x.lda + top + k * gap]);
+      }
     }
   }
-  const float* b = patches.b;
-  for (Index p = 0; p < patches.count; ++p, b += kPatchColumns, sums += Rows * kPatchColumns) {
-    FLOPGATE_UNROLL for (int j = 0; j < kPatchWidth; ++j) {
+
+  template <int Width>
+  HWY_INLINE float* add(const float* b, Index ldb, float* sums) const {
+    FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) {
       std::array<Vector, Rows> sum;
       FLOPGATE_UNROLL for (int i = 0; i < Rows; ++i) {
-        sum[i] = load_once(sums + i * kPatchColumns + j * kLanes);
+        sum[i] = load_once(sums + (i * Width + j) * kLanes);
       }
       FLOPGATE_UNROLL for (int k = 0; k < Depth; ++k) {
-        const float* from = b + k * patches.ldb + patches.offsets[j];
-        const Vector passing = Rows == 1 ? hn::LoadU(kTag, from) : load_once(from);
+        const Vector passing = load_for<Rows>(b + k * ldb + j * kLanes);
         FLOPGATE_UNROLL for (int i = 0; i < Rows; ++i) {
-          sum[i] = hn::MulAdd(factors[i][k], passing, sum[i]);
+          sum[i] = hn::MulAdd(factors_[i][k], passing, sum[i]);
         }
       }
       FLOPGATE_UNROLL for (int i = 0; i < Rows; ++i) {
-        hn::Store(sum[i], kTag, sums + i * kPatchColumns + j * kLanes);
+        hn::Store(sum[i], kTag, sums + (i * Width + j) * kLanes);
       }
     }
+    return sums + Rows * Width * kLanes;
   }
-}
 
-/// Streams rows `top` onwards of B: `Depth` at a time, and what is left in shallower patches.
-template <int Depth>
-void stream_from(Index top, const Operands& x, std::span<const Patches> runs, float* weights,
-                 float* sums) {
-  for (; top + Depth <= x.k; top += Depth) {
-    for (Index i = 0; i < x.m; ++i) {
-      std::memcpy(weights + i * kPatchDepth, x.a + i * x.lda + top, Depth * sizeof(float));
-    }
+ private:
+  Grid<Rows, Depth> factors_;
+};
+
+/// Streams B from row `top` in `Depth` equal sections. Returns the first row left over.
+template <int Depth, class Factors = Weights<Depth>>
+HWY_NOINLINE Index stream_rows(Index top, const Operands& x, const Patches& patches, float* sums) {
+  Index gap = (x.k - top) / Depth;
+  // An odd gap keeps the sections from meeting in the same cache sets and memory banks.
+  if (Depth > 2 && gap % 2 == 0 && gap > 0) --gap;
+  const Index ldb = gap * x.ldb;
+  for (Index row = top; row < top + gap; ++row) {
+    const Factors factors(x, row, gap);
+    const float* b = x.b + row * x.ldb;
     float* sum = sums;
-    for (Patches patches : runs) {
-      patches.b += top * x.ldb;
-      if (x.m == 1) {
-        add_patches_to_few<Depth, 1>(weights, patches, sum);
-      } else if (x.m == 2) {
-        add_patches_to_few<Depth, 2>(weights, patches, sum);
-      } else {
-        add_patches<Depth>(weights, x.m, patches, sum);
-      }
-      sum += patches.count * x.m * kPatchColumns;
+    const float* patch = b + patches.columns.nominal(patches.first);
+    for (Index left = patches.count; left > 0; --left, patch += kPatchColumns) {
+      sum = factors.template add<kPatchWidth>(patch, ldb, sum);
+    }
+    for (Index i = 0; i < patches.singles; ++i) {
+      sum = factors.template add<1>(b + patches.columns.start(patches.single(i)), ldb, sum);
     }
   }
-  if constexpr (Depth > 1) stream_from<std::bit_floor(Depth - 1U)>(top, x, runs, weights, sums);
+  return top + Depth * gap;
 }
 
-void store_sums(const float* sums, const Operands& x, const Columns& columns, float* c) {
+void store_sums(const float* sums, const Operands& x, const Patches& patches) {
+  const Columns columns = patches.columns;
+  const float alpha = x.alpha;
+  const float beta = x.beta;
   for (Index i = 0; i < x.m; ++i) {
-    float* row = c + i * x.ldc;
-    for (Index vector = 0; vector < columns.vectors(); ++vector) {
-      const Index patch = vector / kPatchWidth;
-      const float* sum = sums + ((patch * x.m + i) * kPatchWidth + vector % kPatchWidth) * kLanes;
-      const Index start = columns.start(vector);
-      const Index nominal = columns.nominal(vector);
-      if (start == nominal) {
-        hn::StoreU(updated(row + start, hn::Load(kTag, sum), x.alpha, x.beta), kTag, row + start);
-        continue;
+    float* c = x.c + i * x.ldc + columns.nominal(patches.first);
+    const float* sum = sums + i * kPatchColumns;
+    for (Index left = patches.count, step = x.m * kPatchColumns; left > 0; --left, sum += step) {
+      FLOPGATE_UNROLL for (int j = 0; j < kPatchWidth; ++j, c += kLanes) {
+        hn::StoreU(updated(c, hn::Load(kTag, sum + j * kLanes), alpha, beta), kTag, c);
       }
+    }
+  }
+  sums += patches.count * x.m * kPatchColumns;
+  for (Index single = 0; single < patches.singles; ++single) {
+    const Index start = columns.start(patches.single(single));
+    const Index nominal = columns.nominal(patches.single(single));
+    for (Index i = 0; i < x.m; ++i, sums += kLanes) {
       // Only the columns that no neighbour covers.
       for (Index j = std::max(start, nominal); j < std::min(start, nominal) + kLanes; ++j) {
-        update(row[j], sum[j - start], x.alpha, x.beta);
+        update(x.c[i * x.ldc + j], sums[j - start], alpha, beta);
       }
     }
   }
 }
 
 HWY_INLINE Index weight_floats(Index m) { return round_up(m * kPatchDepth, kLine); }
-HWY_INLINE Index sum_floats(Index m, Index columns) {
-  return m * round_up(columns, kPatchWidth * kLanes);
-}
+HWY_INLINE Index sum_floats(Index m, Index columns) { return m * round_up(columns, kLanes); }
 
-void multiply_stream(const Operands& x, const Blocking& blocking) {
-  float* sums = x.workspace + weight_floats(x.m);
-  for (Index left = 0, width = 0; left < x.n; left += width) {
-    width = block_width(x.n - left, blocking.width);
-    const Columns columns = aligned_columns(x.b + left, x.ldb, width);
-    std::fill_n(sums, sum_floats(x.m, width + columns.shift), 0.0F);
-    // Only the first and the last patch can have vectors that were pushed inside.
-    std::array<Patches, 3> runs;
-    std::size_t count = 0;
-    const Index whole = (width + columns.shift) / kPatchColumns;
-    for (Index patch = 0; patch * kPatchWidth < columns.vectors(); patch += runs[count++].count) {
-      const bool inner = patch < whole && (patch > 0 || columns.shift == 0);
-      runs[count] = {x.b + left, x.ldb, inner ? whole - patch : 1};
-      for (int j = 0; j < kPatchWidth; ++j) {
-        runs[count].offsets[j] = columns.start(patch * kPatchWidth + j);
-      }
-    }
-    stream_from<kPatchDepth>(0, x, std::span(runs).first(count), x.workspace, sums);
-    store_sums(sums, x, columns, x.c + left);
+void multiply_stream(const Operands& whole, const Blocking& blocking) {
+  float* sums = whole.workspace + weight_floats(whole.m);
+  for (Index left = 0; left < whole.n;) {
+    Operands x = whole;
+    x.n = block_width(whole.n - left, blocking.width);
+    x.b += left;
+    x.c += left;
+    left += x.n;
+    const Patches patches(aligned_columns(x.b, x.ldb, x.n));
+    std::fill_n(sums, sum_floats(x.m, x.n + patches.columns.shift), 0.0F);
+    Index top = 0;
+    if (x.m == 1)
+      top = stream_rows<kPatchDepth, HeldWeights<kPatchDepth, 1>>(top, x, patches, sums);
+    if (x.m == 2)
+      top = stream_rows<kPatchDepth, HeldWeights<kPatchDepth, 2>>(top, x, patches, sums);
+    top = stream_rows<kPatchDepth>(top, x, patches, sums);
+    top = stream_rows<2>(top, x, patches, sums);
+    stream_rows<1>(top, x, patches, sums);
+    store_sums(sums, x, patches);
   }
 }
 

@@ -6,18 +6,18 @@ namespace flopgate::cpu::HWY_NAMESPACE {
 
 constexpr int kTileRows = kRegisters == 32 ? 8 : 6;
 
-/// The widest tile with this many rows, in vectors: what the registers hold beside the operands,
-/// up to one more than is useful.
-constexpr int max_width(Index rows) {
-  constexpr std::array kWith16{9, 5, 4, 3, 2, 2, 0, 0};
-  constexpr std::array kWith32{9, 5, 5, 5, 5, 4, 3, 3};
-  return (kRegisters == 32 ? kWith32 : kWith16)[rows - 1];
-}
+/// Widths in vectors for a tile of some height: the one to use where there is a choice, and the
+/// widest, which may take in a vector left over. The registers hold the sums, one operand and one
+/// more vector.
+struct Widths {
+  int usual, widest;
+};
+constexpr std::array<Widths, 8> kWidthsIn16{{{8, 9}, {4, 5}, {4, 4}, {3, 3}, {2, 2}, {2, 2}}};
+constexpr std::array<Widths, 8> kWidthsIn32{
+    {{8, 9}, {4, 5}, {4, 5}, {4, 5}, {4, 5}, {4, 4}, {3, 3}, {3, 3}}};
 
-/// The width to use where there is a choice: if it can be, a whole number of cache lines.
-constexpr int usual_width(Index rows) {
-  const int widest = max_width(rows);
-  return widest == 3 && kRegisters == 32 ? 3 : widest / 2 * 2;
+constexpr Widths widths(Index rows) {
+  return (kRegisters == 32 ? kWidthsIn32 : kWidthsIn16)[rows - 1];
 }
 
 /// Equal tiles side by side.
@@ -28,113 +28,106 @@ struct Run {
   Index width;
   /// Where a tile's second and last vectors start within it. These two may overlap the one before.
   Index second, last;
-
-  HWY_INLINE Index offset(Index vector, Index vectors) const {
-    if (vector == 0) return 0;
-    return vector == vectors - 1 ? last : second + (vector - 1) * kLanes;
-  }
 };
 
-/// A few rows of A and C.
-struct Strip {
-  Index rows, depth;
-  const float* a;
-  float* c;
+/// Where a vector starts within its tile.
+HWY_INLINE Index offset(Index vector, Index width, Index second, Index last) {
+  if (vector == 0) return 0;
+  return vector == width - 1 ? last : second + (vector - 1) * kLanes;
+}
+
+/// What the tiles of one block of B have in common.
+struct Layer {
+  Index depth;
   Index lda, ldc;
   float alpha, beta;
 };
 
 template <int Rows, int Width>
-using Sums = std::array<std::array<Vector, Width>, Rows>;
+class Tile {
+ public:
+  HWY_INLINE Tile(Index second, Index last) : second_(second), last_(last) {
+    FLOPGATE_UNROLL for (auto& row : sums_) {
+      FLOPGATE_UNROLL for (Vector& sum : row) sum = hn::Zero(kTag);
+    }
+  }
 
-/// Whichever operand has fewer vectors is held in registers while the other passes through one.
-template <int Rows, int Width>
-HWY_INLINE void multiply_add(const float* a, Index lda, const float* b, const Run& run,
-                             Sums<Rows, Width>& sums) {
-  if constexpr (Rows < Width) {
-    std::array<Vector, Rows> held;
-    FLOPGATE_UNROLL for (int i = 0; i < Rows; ++i) held[i] = hn::Set(kTag, a[i * lda]);
-    FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) {
-      const float* from = b + run.offset(j, Width);
-      const Vector passing = Rows == 1 ? hn::LoadU(kTag, from) : load_once(from);
-      FLOPGATE_UNROLL for (int i = 0; i < Rows; ++i) {
-        sums[i][j] = hn::MulAdd(held[i], passing, sums[i][j]);
-      }
-    }
-  } else {
-    std::array<Vector, Width> held;
-    FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) {
-      held[j] = load_once(b + run.offset(j, Width));
-    }
-    FLOPGATE_UNROLL for (int i = 0; i < Rows; ++i) {
-      const Vector passing = hn::Set(kTag, a[i * lda]);
+  /// One step of k. The operand with fewer vectors is held while the other passes by.
+  HWY_INLINE void add(const float* a, Index lda, const float* b) {
+    if constexpr (Rows < Width) {
+      std::array<Vector, Rows> held;
+      FLOPGATE_UNROLL for (int i = 0; i < Rows; ++i) held[i] = hn::Set(kTag, a[i * lda]);
       FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) {
-        sums[i][j] = hn::MulAdd(passing, held[j], sums[i][j]);
+        const Vector passing = load_for<Rows>(b + start(j));
+        FLOPGATE_UNROLL for (int i = 0; i < Rows; ++i) {
+          sums_[i][j] = hn::MulAdd(held[i], passing, sums_[i][j]);
+        }
+      }
+    } else {
+      std::array<Vector, Width> held;
+      FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) held[j] = load_for<Rows>(b + start(j));
+      FLOPGATE_UNROLL for (int i = 0; i < Rows; ++i) {
+        const Vector passing = hn::Set(kTag, a[i * lda]);
+        FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) {
+          sums_[i][j] = hn::MulAdd(passing, held[j], sums_[i][j]);
+        }
       }
     }
   }
-}
 
-/// Overlapping vectors hold equal sums, so storing both is harmless provided that a row of C is
-/// read before any of it is written.
-template <int Rows, int Width, bool ReadC>
-HWY_INLINE void store_tile(const Sums<Rows, Width>& sums, const Strip& strip, const Run& run,
-                           float* c) {
-  const Vector alpha = hn::Set(kTag, strip.alpha);
-  const Vector beta = hn::Set(kTag, strip.beta);
-  const Index ldc = strip.ldc;
-  FLOPGATE_UNROLL for (int i = 0; i < Rows; ++i) {
-    std::array<Vector, Width> row;
-    FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) {
-      row[j] = hn::Mul(sums[i][j], alpha);
-      if constexpr (ReadC) {
-        const float* old = c + i * ldc + run.offset(j, Width);
-        row[j] = hn::MulAdd(hn::LoadU(kTag, old), beta, row[j]);
+  /// Overlapping vectors hold equal sums, so storing both is harmless provided that a row of C is
+  /// read before any of it is written.
+  HWY_INLINE void store(float* c, Index ldc, float alpha, float beta) const {
+    FLOPGATE_UNROLL for (int i = 0; i < Rows; ++i, c += ldc) {
+      std::array<Vector, Width> row;
+      FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) {
+        row[j] = updated(c + start(j), sums_[i][j], alpha, beta);
       }
-    }
-    FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) {
-      hn::StoreU(row[j], kTag, c + i * ldc + run.offset(j, Width));
+      FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) hn::StoreU(row[j], kTag, c + start(j));
     }
   }
-}
 
-/// `b` and `c` point at the tile's first column.
+ private:
+  HWY_INLINE Index start(int vector) const { return offset(vector, Width, second_, last_); }
+
+  Index second_, last_;
+  Grid<Rows, Width> sums_;
+};
+
+/// The pointers are to the tile's corner.
 template <int Rows, int Width>
-void multiply_tile(const Strip& strip, const Run& shared_run, const float* b, Index ldb, float* c) {
-  const Run run = shared_run;
-  Sums<Rows, Width> sums;
-  FLOPGATE_UNROLL for (auto& row : sums) {
-    FLOPGATE_UNROLL for (Vector& sum : row) sum = hn::Zero(kTag);
-  }
-  const float* a = strip.a;
+void multiply_tile(const Layer& layer, const Run& run, const float* a, const float* b, Index ldb,
+                   float* c) {
+  Tile<Rows, Width> tile(run.second, run.last);
   Index k = 0;
   do {
-    multiply_add<Rows, Width>(a + k, strip.lda, b, run, sums);
-    b += ldb;
-  } while (++k < strip.depth);
-  if (strip.beta == 0) {
-    store_tile<Rows, Width, false>(sums, strip, run, c);
+    tile.add(a + k, layer.lda, b + k * ldb);
+  } while (++k < layer.depth);
+  // The constant takes the test of beta out of every vector's update.
+  if (layer.beta == 0) {
+    tile.store(c, layer.ldc, layer.alpha, 0);
   } else {
-    store_tile<Rows, Width, true>(sums, strip, run, c);
+    tile.store(c, layer.ldc, layer.alpha, layer.beta);
   }
 }
 
-using Tile = void (*)(const Strip&, const Run&, const float*, Index, float*);
+using TileFunction = decltype(&multiply_tile<1, 1>);
+constexpr int kWidestTile = widths(1).widest;
 
 template <int Rows, int Width>
-constexpr Tile tile_if_it_fits() {
-  if constexpr (Width <= max_width(Rows)) return &multiply_tile<Rows, Width>;
+constexpr TileFunction tile_if_it_fits() {
+  if constexpr (Width <= widths(Rows).widest) return &multiply_tile<Rows, Width>;
   return nullptr;
 }
 
 template <int... Cells>
-constexpr std::array<Tile, sizeof...(Cells)> tiles(std::integer_sequence<int, Cells...>) {
-  return {tile_if_it_fits<Cells / max_width(1) + 1, Cells % max_width(1) + 1>()...};
+constexpr std::array<TileFunction, sizeof...(Cells)> tiles(std::integer_sequence<int, Cells...>) {
+  return {tile_if_it_fits<Cells / kWidestTile + 1, Cells % kWidestTile + 1>()...};
 }
 
-HWY_INLINE Tile tile_for(Index rows, Index width) {
-  static constexpr auto kTiles = tiles(std::make_integer_sequence<int, kTileRows * max_width(1)>());
-  return kTiles[(rows - 1) * max_width(1) + width - 1];
+HWY_INLINE TileFunction tile_for(Index rows, const Run& run) {
+  static constexpr auto kTiles = tiles(std::make_integer_sequence<int, kTileRows * kWidestTile>());
+  return kTiles[(rows - 1) * kWidestTile + run.width - 1];
 }
 
 }  // namespace flopgate::cpu::HWY_NAMESPACE

@@ -11,6 +11,9 @@ constexpr Tag kTag;
 constexpr Index kLanes = static_cast<Index>(hn::MaxLanes(kTag));
 constexpr int kRegisters = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64 ? 32 : 16;
 
+template <int Rows, int Columns>
+using Grid = std::array<std::array<Vector, Columns>, Rows>;
+
 /// Loads a vector that several multiply-adds use. Left alone, GCC folds the load into each of them.
 HWY_INLINE Vector load_once(const float* from) {
   Vector vector = hn::LoadU(kTag, from);
@@ -18,6 +21,11 @@ HWY_INLINE Vector load_once(const float* from) {
   asm("" : "+v"(vector.raw));
 #endif
   return vector;
+}
+
+template <int Uses>
+HWY_INLINE Vector load_for(const float* from) {
+  return Uses == 1 ? hn::LoadU(kTag, from) : load_once(from);
 }
 
 /// Covers n >= kLanes columns with whole vectors. A vector that would stick out at either end is
