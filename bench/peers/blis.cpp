@@ -9,8 +9,6 @@ namespace {
 
 struct Blis {
   SharedLibrary library{FLOPGATE_PEER_PATH, "libblis.so.4"};
-  decltype(&bli_sgemm) gemm = FLOPGATE_FIND(library, bli_sgemm);
-  decltype(&bli_sgemv) gemv = FLOPGATE_FIND(library, bli_sgemv);
   int threads = 0;
 
   void use_threads(int count) {
@@ -25,35 +23,48 @@ Blis& blis() {
 }
 
 /// Before version 1.0 the inputs were not declared const.
-float* input(const float* data) { return const_cast<float*>(data); }
+template <class T>
+T* input(const T* data) {
+  return const_cast<T*>(data);
+}
+
+template <class T>
+std::vector<GemmPlan> plans(const GemmProblem& problem, auto* gemm, auto* gemv) {
+  Blis* blas = &blis();
+  const std::string core = FLOPGATE_FIND(
+      blas->library, bli_arch_string)(FLOPGATE_FIND(blas->library, bli_arch_query_id)());
+  const int threads = problem.threads;
+  const GemmCall x(problem);
+  std::vector offers{
+      typed_plan<T>(problem, "gemm, " + core, [=](T alpha, auto a, auto b, T beta, T* c) {
+        blas->use_threads(threads);
+        gemm(BLIS_NO_TRANSPOSE, BLIS_NO_TRANSPOSE, x.m, x.n, x.k, &alpha, input(a), x.a.row_step,
+             x.a.column_step, input(b), x.b.row_step, x.b.column_step, &beta, c, x.c.row_step,
+             x.c.column_step);
+      })};
+  if (const std::optional<GemvCall> v = as_gemv(problem)) {
+    offers.push_back(
+        typed_plan<T>(problem, "gemv, " + core, [=](T alpha, auto a, auto b, T beta, T* c) {
+          gemv(BLIS_NO_TRANSPOSE, BLIS_NO_CONJUGATE, v->rows, v->columns, &alpha,
+               input(v->from_b ? b : a), v->matrix.row_step, v->matrix.column_step,
+               input(v->from_b ? a : b), v->x_step, &beta, c, v->y_step);
+        }));
+  }
+  return offers;
+}
 
 std::vector<GemmPlan> candidates(const GemmProblem& problem) {
-  Blis* blas = &blis();
-  const SharedLibrary& library = blas->library;
+  const SharedLibrary& library = blis().library;
   if (problem.threads > 1 && FLOPGATE_FIND(library, bli_info_get_enable_threading)() == 0) {
     throw Refused("this build of BLIS has no threads");
   }
   FLOPGATE_FIND(library, bli_init)();
-  const std::string core =
-      FLOPGATE_FIND(library, bli_arch_string)(FLOPGATE_FIND(library, bli_arch_query_id)());
-  const BlasCall call(problem);
-  std::vector plans{call.plan("sgemm, " + core, [blas](const BlasCall& x, auto a, auto b, auto c) {
-    blas->use_threads(x.threads);
-    blas->gemm(BLIS_NO_TRANSPOSE, BLIS_NO_TRANSPOSE, x.m, x.n, x.k, input(&x.alpha), input(a),
-               x.lda, 1, input(b), x.ldb, 1, input(&x.beta), c, x.ldc, 1);
-  })};
-  if (call.one_row() || call.one_column()) {
-    plans.push_back(call.plan("sgemv, " + core, [blas](const BlasCall& x, auto a, auto b, auto c) {
-      if (x.one_row()) {
-        blas->gemv(BLIS_TRANSPOSE, BLIS_NO_CONJUGATE, x.k, x.n, input(&x.alpha), input(b), x.ldb, 1,
-                   input(a), 1, input(&x.beta), c, 1);
-      } else {
-        blas->gemv(BLIS_NO_TRANSPOSE, BLIS_NO_CONJUGATE, x.m, x.k, input(&x.alpha), input(a), x.lda,
-                   1, input(b), x.ldb, input(&x.beta), c, x.ldc);
-      }
-    }));
+  if (problem.type == Type::f64) {
+    return plans<double>(problem, FLOPGATE_FIND(library, bli_dgemm),
+                         FLOPGATE_FIND(library, bli_dgemv));
   }
-  return plans;
+  return plans<float>(problem, FLOPGATE_FIND(library, bli_sgemm),
+                      FLOPGATE_FIND(library, bli_sgemv));
 }
 
 }  // namespace
@@ -62,7 +73,7 @@ GemmContender blis_peer() {
   const auto ask = [] { return FLOPGATE_FIND(blis().library, bli_info_get_version_str)(); };
   return cpu_peer("blis",
                   peer_version(FLOPGATE_PEER_PATH, FLOPGATE_PEER_BYTES, FLOPGATE_BLIS_VERSION, ask),
-                  candidates);
+                  blas_covers, candidates);
 }
 
 }  // namespace flopgate::bench

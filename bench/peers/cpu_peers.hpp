@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,8 +20,11 @@ GemmContender blis_peer();
 GemmContender onednn_peer();
 GemmContender libxsmm_peer();
 
-/// A row-major float peer that takes what BLAS's 32-bit integers can describe.
-GemmContender cpu_peer(std::string name, std::string version,
+/// f32 and f64 in every layout, which users' kernels may have.
+bool blas_covers(const GemmProblem& problem);
+
+/// A peer that takes what BLAS's 32-bit integers can describe.
+GemmContender cpu_peer(std::string name, std::string version, bool (*covers)(const GemmProblem&),
                        std::function<std::vector<GemmPlan>(const GemmProblem&)> candidates);
 
 /// A peer's version, without loading its library if that is still the file that the build saw.
@@ -28,28 +32,44 @@ GemmContender cpu_peer(std::string name, std::string version,
 std::string peer_version(const char* path, std::uintmax_t built_bytes, std::string built_version,
                          const std::function<std::string()>& ask);
 
-/// A problem as the arguments of BLAS.
-struct BlasCall {
-  explicit BlasCall(const GemmProblem& problem);
+/// A matrix as BLAS takes it. Steps are in elements.
+struct BlasMatrix {
+  explicit BlasMatrix(const Extent& extent);
 
-  /// gemv leaves its output alone when k is 0, where gemm scales it.
-  bool one_row() const { return m == 1 && k > 0; }
-  bool one_column() const { return n == 1 && k > 0; }
-
-  /// A plan that passes this call and the typed operands to `launch`.
-  template <class Launch>
-  GemmPlan plan(std::string choice, Launch launch) const {
-    return {.launch =
-                [call = *this, launch](const GemmArgs& args) {
-                  launch(call, static_cast<const float*>(args.a), static_cast<const float*>(args.b),
-                         static_cast<float*>(args.c));
-                },
-            .choice = std::move(choice)};
-  }
-
-  int m, n, k, lda, ldb, ldc;
-  float alpha, beta;
-  int threads;
+  Order order;
+  int ld;
+  int row_step, column_step;
 };
+
+/// y = alpha * M * x + beta * y.
+struct GemvCall {
+  /// Whether M is B's transpose and x is A, or M is A and x is B.
+  bool from_b;
+  int rows, columns;
+  BlasMatrix matrix;
+  int x_step, y_step;
+};
+
+/// The same work as a gemv, if C is one row or one column.
+std::optional<GemvCall> as_gemv(const GemmProblem& problem);
+
+struct GemmCall {
+  explicit GemmCall(const GemmProblem& problem);
+
+  int m, n, k;
+  BlasMatrix a, b, c;
+};
+
+/// A plan that calls `launch(alpha, a, b, beta, c)` with elements of type T.
+template <class T, class Launch>
+GemmPlan typed_plan(const GemmProblem& problem, std::string choice, Launch launch) {
+  return {.launch =
+              [alpha = static_cast<T>(problem.alpha), beta = static_cast<T>(problem.beta),
+               launch](const GemmArgs& args) {
+                launch(alpha, static_cast<const T*>(args.a), static_cast<const T*>(args.b), beta,
+                       static_cast<T*>(args.c));
+              },
+          .choice = std::move(choice)};
+}
 
 }  // namespace flopgate::bench

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "bench/peers/cpu_peers.hpp"
+#include "kernels/cpu/kernels.hpp"
 
 namespace flopgate::bench {
 namespace {
@@ -27,20 +28,22 @@ Refusal refusal(const GemmProblem& problem) {
 
 std::vector<GemmPlan> candidates(const GemmProblem& problem) {
   // It is column-major, so it computes the transpose of C from those of B and A.
-  const BlasCall x(problem);
+  const GemmCall x(problem);
+  const auto alpha = static_cast<float>(problem.alpha);
+  const auto beta = static_cast<float>(problem.beta);
   const int flags = LIBXSMM_GEMM_FLAG_NONE;
   const int prefetch = LIBXSMM_GEMM_PREFETCH_NONE;
-  const libxsmm_smmfunction kernel = libxsmm_smmdispatch(x.n, x.m, x.k, &x.ldb, &x.lda, &x.ldc,
-                                                         &x.alpha, &x.beta, &flags, &prefetch);
+  const libxsmm_smmfunction kernel = libxsmm_smmdispatch(x.n, x.m, x.k, &x.b.ld, &x.a.ld, &x.c.ld,
+                                                         &alpha, &beta, &flags, &prefetch);
   if (kernel == nullptr) throw Refused("LIBXSMM has no kernel for this shape");
-  return {x.plan(std::string("JIT, ") + libxsmm_get_target_arch(),
-                 [kernel](const BlasCall&, auto a, auto b, auto c) { kernel(b, a, c); })};
+  return {typed_plan<float>(problem, std::string("JIT, ") + libxsmm_get_target_arch(),
+                            [kernel](float, auto a, auto b, float, auto c) { kernel(b, a, c); })};
 }
 
 }  // namespace
 
 GemmContender libxsmm_peer() {
-  GemmContender peer = cpu_peer("libxsmm", LIBXSMM_CONFIG_VERSION, candidates);
+  GemmContender peer = cpu_peer("libxsmm", LIBXSMM_CONFIG_VERSION, cpu::covers, candidates);
   peer.kernel.refusal = refusal;
   return peer;
 }

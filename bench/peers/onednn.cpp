@@ -7,6 +7,7 @@
 
 #include "bench/peers/cpu_peers.hpp"
 #include "bench/peers/shared_library.hpp"
+#include "kernels/cpu/kernels.hpp"
 
 #define FLOPGATE_DNNL(function) FLOPGATE_FIND(library(), function)
 #define FLOPGATE_DNNL_SONAME(major) "libdnnl.so." FLOPGATE_QUOTE(major)
@@ -123,19 +124,21 @@ class Matmul {
 
 std::vector<GemmPlan> candidates(const GemmProblem& problem) {
   if (problem.k == 0) throw Refused("oneDNN does not scale C when k is 0");
-  const BlasCall call(problem);
-  std::vector plans{call.plan(
-      "sgemm", [gemm = FLOPGATE_DNNL(dnnl_sgemm)](const BlasCall& x, auto a, auto b, auto c) {
-        const Threads threads(x.threads);
-        check(gemm('N', 'N', x.m, x.n, x.k, x.alpha, a, x.lda, b, x.ldb, x.beta, c, x.ldc));
+  const GemmCall x(problem);
+  const int count = problem.threads;
+  auto* gemm = FLOPGATE_DNNL(dnnl_sgemm);
+  std::vector plans{
+      typed_plan<float>(problem, "gemm", [=](float alpha, auto a, auto b, float beta, auto c) {
+        const Threads threads(count);
+        check(gemm('N', 'N', x.m, x.n, x.k, alpha, a, x.a.ld, b, x.b.ld, beta, c, x.c.ld));
       })};
   if (problem.alpha == 1 && problem.beta == 0 && problem.m > 0 && problem.n > 0) {
     const auto matmul = std::make_shared<const Matmul>(problem);
-    plans.push_back(call.plan("matmul, " + matmul->implementation(),
-                              [matmul](const BlasCall& x, auto a, auto b, auto c) {
-                                const Threads threads(x.threads);
-                                matmul->run(a, b, c);
-                              }));
+    plans.push_back(typed_plan<float>(problem, "matmul, " + matmul->implementation(),
+                                      [=](float, auto a, auto b, float, auto c) {
+                                        const Threads threads(count);
+                                        matmul->run(a, b, c);
+                                      }));
   }
   return plans;
 }
@@ -154,7 +157,7 @@ GemmContender onednn_peer() {
   };
   const std::string built = dotted(DNNL_VERSION_MAJOR, DNNL_VERSION_MINOR, DNNL_VERSION_PATCH);
   return cpu_peer("onednn", peer_version(FLOPGATE_PEER_PATH, FLOPGATE_PEER_BYTES, built, ask),
-                  candidates);
+                  cpu::covers, candidates);
 }
 
 }  // namespace flopgate::bench

@@ -1,4 +1,4 @@
-// OpenBLAS through cblas_sgemm, and cblas_sgemv for a single row or column.
+// OpenBLAS through CBLAS: gemm, and gemv for a single row or column.
 #include <cblas.h>
 
 #include <cstdlib>
@@ -29,8 +29,6 @@ SharedLibrary load() {
 
 struct OpenBlas {
   SharedLibrary library = load();
-  decltype(&cblas_sgemm) gemm = FLOPGATE_FIND(library, cblas_sgemm);
-  decltype(&cblas_sgemv) gemv = FLOPGATE_FIND(library, cblas_sgemv);
   int threads = 0;
 
   void use_threads(int count) {
@@ -51,27 +49,43 @@ std::string second_word(const char* text) {
   return word;
 }
 
-std::vector<GemmPlan> candidates(const GemmProblem& problem) {
+CBLAS_ORDER order_of(const BlasMatrix& matrix) {
+  return matrix.order == Order::n ? CblasColMajor : CblasRowMajor;
+}
+
+template <class T>
+std::vector<GemmPlan> plans(const GemmProblem& problem, auto* gemm, auto* gemv) {
   OpenBlas* blas = &openblas();
   const std::string core = FLOPGATE_FIND(blas->library, openblas_get_corename)();
-  const BlasCall call(problem);
-  std::vector plans{call.plan("sgemm, " + core, [blas](const BlasCall& x, auto a, auto b, auto c) {
-    blas->use_threads(x.threads);
-    blas->gemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, x.m, x.n, x.k, x.alpha, a, x.lda, b,
-               x.ldb, x.beta, c, x.ldc);
-  })};
-  if (call.one_row() || call.one_column()) {
-    plans.push_back(call.plan("sgemv, " + core, [blas](const BlasCall& x, auto a, auto b, auto c) {
-      blas->use_threads(x.threads);
-      if (x.one_row()) {
-        blas->gemv(CblasRowMajor, CblasTrans, x.k, x.n, x.alpha, b, x.ldb, a, 1, x.beta, c, 1);
-      } else {
-        blas->gemv(CblasRowMajor, CblasNoTrans, x.m, x.k, x.alpha, a, x.lda, b, x.ldb, x.beta, c,
-                   x.ldc);
-      }
-    }));
+  const int threads = problem.threads;
+  const GemmCall x(problem);
+  const auto flip_a = x.a.order == x.c.order ? CblasNoTrans : CblasTrans;
+  const auto flip_b = x.b.order == x.c.order ? CblasNoTrans : CblasTrans;
+  std::vector offers{
+      typed_plan<T>(problem, "gemm, " + core, [=](T alpha, auto a, auto b, T beta, T* c) {
+        blas->use_threads(threads);
+        gemm(order_of(x.c), flip_a, flip_b, x.m, x.n, x.k, alpha, a, x.a.ld, b, x.b.ld, beta, c,
+             x.c.ld);
+      })};
+  if (const std::optional<GemvCall> v = as_gemv(problem)) {
+    offers.push_back(
+        typed_plan<T>(problem, "gemv, " + core, [=](T alpha, auto a, auto b, T beta, T* c) {
+          blas->use_threads(threads);
+          gemv(order_of(v->matrix), CblasNoTrans, v->rows, v->columns, alpha, v->from_b ? b : a,
+               v->matrix.ld, v->from_b ? a : b, v->x_step, beta, c, v->y_step);
+        }));
   }
-  return plans;
+  return offers;
+}
+
+std::vector<GemmPlan> candidates(const GemmProblem& problem) {
+  const SharedLibrary& library = openblas().library;
+  if (problem.type == Type::f64) {
+    return plans<double>(problem, FLOPGATE_FIND(library, cblas_dgemm),
+                         FLOPGATE_FIND(library, cblas_dgemv));
+  }
+  return plans<float>(problem, FLOPGATE_FIND(library, cblas_sgemm),
+                      FLOPGATE_FIND(library, cblas_sgemv));
 }
 
 }  // namespace
@@ -83,7 +97,7 @@ GemmContender openblas_peer() {
   return cpu_peer(
       "openblas",
       peer_version(FLOPGATE_PEER_PATH, FLOPGATE_PEER_BYTES, second_word(OPENBLAS_VERSION), ask),
-      candidates);
+      blas_covers, candidates);
 }
 
 }  // namespace flopgate::bench

@@ -5,6 +5,8 @@
 
 #include "bench/peers/cpu_peers.hpp"
 #include "bench/peers/shared_library.hpp"
+#include "bench/verify/gemm_verify.hpp"
+#include "bench/verify/host_memory.hpp"
 #include "tests/cpu/exact.hpp"
 
 namespace flopgate::bench {
@@ -75,15 +77,32 @@ TEST(CpuPeers, EveryEntryPointIsExact) {
   }
 }
 
-TEST(CpuPeers, OfferGemvForOneRow) {
-  int offers = 0;
-  for (const GemmContender& peer : installed_peers()) {
-    if (peer.kernel.name != "openblas" && peer.kernel.name != "blis") continue;
-    EXPECT_THAT(peer.plans({.layout = kRowMajor, .m = 1, .n = 64, .k = 64}).back().choice,
-                HasSubstr("sgemv"));
-    ++offers;
+TEST(CpuPeers, BlasLibrariesTakeEveryLayoutInBothPrecisionsAndOfferGemv) {
+  std::vector<GemmContender> peers = installed_peers();
+  std::erase_if(peers, [](const GemmContender& peer) { return !peer.kernel.covers({Type::f64}); });
+  if (peers.empty()) GTEST_SKIP() << "neither OpenBLAS nor BLIS is installed";
+  HostMemory memory;
+  for (int bits = 0; bits < 64; ++bits) {
+    const auto order = [&](int bit) { return bits & bit ? Order::t : Order::n; };
+    const GemmProblem problem{.type = bits & 8 ? Type::f64 : Type::f32,
+                              .layout = {order(1), order(2), order(4)},
+                              .m = bits & 16 ? 1 : 7,
+                              .n = bits & 32 ? 1 : 11,
+                              .k = 13,
+                              .lda = 17,
+                              .ldb = 19,
+                              .ldc = 23,
+                              .alpha = 2,
+                              .beta = -1};
+    for (const GemmContender& peer : peers) {
+      const std::vector<GemmPlan> plans = peer.plans(problem);
+      EXPECT_EQ(plans.back().choice.starts_with("gemv"), bits >= 16);
+      for (const GemmPlan& plan : plans) {
+        EXPECT_NO_THROW(verify_gemm(memory, problem, [&](const GemmProblem&) { return plan; }))
+            << peer.kernel.name << " " << plan.choice << " " << bits;
+      }
+    }
   }
-  if (offers == 0) GTEST_SKIP() << "neither OpenBLAS nor BLIS is installed";
 }
 
 TEST(CpuPeers, AChangedLibraryIsAskedForItsVersion) {
