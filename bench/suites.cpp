@@ -19,6 +19,26 @@ Shapes classic_cpu() {
   return shapes;
 }
 
+Shapes odd_cpu() {
+  return {{1, 1001, 999},    {3, 127, 129},  {5, 333, 777},  {7, 513, 255},
+          {13, 2001, 1999},  {33, 65, 129},  {67, 131, 257}, {255, 257, 253},
+          {1001, 999, 1003}, {999, 1, 1001}, {501, 5, 703}};
+}
+
+// The classic shapes, also off a cache line; few rows with B beyond the cache; odd shapes; cubes;
+// and the large ones again on two threads.
+std::vector<GemmRow> cpu_speed() {
+  const Shapes few_rows{{2, 4096, 4096}, {4, 4096, 4096}, {8, 4096, 4096}, {16, 4096, 4096}};
+  const Shapes cubes{{256, 256, 256}, {512, 512, 512}, {1024, 1024, 1024}, {2048, 2048, 2048}};
+  return {{Backend::cpu, classic_cpu()},
+          {.backend = Backend::cpu, .shapes = classic_cpu(), .offset = 16},
+          {Backend::cpu, few_rows},
+          {Backend::cpu, odd_cpu()},
+          {Backend::cpu, cubes},
+          {.backend = Backend::cpu, .shapes = few_rows, .threads = 2},
+          {.backend = Backend::cpu, .shapes = cubes, .threads = 2}};
+}
+
 Shapes classic_reductions() { return {{128, 256, 16}, {128, 64, 80}, {128, 256, 90}}; }
 
 Shapes all_reductions() {
@@ -78,11 +98,12 @@ const std::vector<Suite>& suites() {
        .wmma = true,
        .limits = true},
       {.name = "odd",
-       .gemm = {{Backend::cpu, {{1, 1001, 999}, {3, 127, 129}, {7, 513, 255}, {67, 131, 257}}},
+       .gemm = {{Backend::cpu, odd_cpu()},
                 {Backend::cuda,
                  {{4095, 4097, 4093}, {1001, 999, 1003}, {127, 129, 8191}, {33, 17, 65}}}},
        .reductions = {{127, 255, 17}, {1001, 999, 7}}},
       {.name = "mlu", .gemm = {{Backend::mlu, mlu_grid()}}},
+      {.name = "cpu", .gemm = cpu_speed(), .limits = true},
       {.name = "deepbench", .gemm = deepbench()},
       {.name = "llm", .gemm = {{Backend::cuda, llm(), {kTN}}}},
   };

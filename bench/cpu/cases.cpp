@@ -1,4 +1,5 @@
 // The CPU backend: its identity, its peers and its cases.
+#include "bench/cpu/limits.hpp"
 #include "bench/cpu/timer.hpp"
 #include "bench/gemm_cases.hpp"
 #include "bench/peers/cpu_peers.hpp"
@@ -12,6 +13,7 @@ void add_cpu_cases(Catalog& catalog) {
   static Testbed testbed{memory, timer, Cache::warm};
   catalog.declare_device(Backend::cpu, controls::cpu_model());
   add_gemm_cases(catalog, testbed, Backend::cpu, cpu_peers(catalog.left_out));
+  if (catalog.suite.limits) add_cpu_limits(catalog);
 }
 
 }  // namespace flopgate::bench
