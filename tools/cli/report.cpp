@@ -5,7 +5,9 @@
 #include "tools/report/render.hpp"
 #include "tools/report/standings_tables.hpp"
 #include "tools/results/error.hpp"
-#include "tools/results/read.hpp"
+#include "tools/results/file.hpp"
+#include "tools/results/folder.hpp"
+#include "tools/results/merge.hpp"
 
 namespace flopgate::cli {
 namespace {
@@ -33,7 +35,8 @@ int run(const Arguments& arguments, const Shared& shared) {
   const report::Format format = report::kFormatNames.at(shared.format);
   const report::Sheet sheet = sheet_of(arguments, format);
   const judge::Pattern filter(shared.filter);
-  const results::Run run = results::read_run(arguments.file);
+  const results::Run run =
+      results::merge_runs(results::read_runs(arguments.file), results::source_name(arguments.file));
   const report::Standings standings = report::rank(run, filter);
   if (run.cases.empty()) throw results::CannotJudge(run.source + " holds no case");
   if (standings.cases.empty()) {
@@ -50,18 +53,18 @@ int run(const Arguments& arguments, const Shared& shared) {
 
 Command report_command() {
   const auto arguments = std::make_shared<Arguments>();
-  return {
-      .name = "report",
-      .summary = "One run: kernels against their peers and the machine's limits",
-      .examples = {"flopgate-bench --benchmark_out=run.json && flopgate report run.json",
-                   "flopgate report run.json --filter /auto/     one kernel beside its peers",
-                   "flopgate report run.json -o report.html      charts, in one offline file",
-                   "flopgate report run.json --format csv --sheet summary"},
-      .options = {{"FILE", &arguments->file, "", "A result file, or - for standard input", true},
-                  {"--sheet", &arguments->sheet, "NAME",
-                   "The table that CSV holds: shapes, summary or cases"}},
-      .takes_threshold = false,
-      .run = [arguments](const Shared& shared) { return run(*arguments, shared); }};
+  return {.name = "report",
+          .summary = "One run: kernels against their peers and the machine's limits",
+          .examples = {"flopgate-bench --benchmark_out=run.json && flopgate report run.json",
+                       "flopgate report run.json --filter /auto/     one kernel beside its peers",
+                       "flopgate report run.json -o report.html      charts, in one offline file",
+                       "flopgate report run.json --format csv --sheet summary"},
+          .options = {{"FILE", &arguments->file, "",
+                       "A result file, a folder of runs or shards, or - for standard input", true},
+                      {"--sheet", &arguments->sheet, "NAME",
+                       "The table that CSV holds: shapes, summary or cases"}},
+          .takes_threshold = false,
+          .run = [arguments](const Shared& shared) { return run(*arguments, shared); }};
 }
 
 }  // namespace flopgate::cli

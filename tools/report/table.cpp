@@ -148,8 +148,8 @@ std::string tables_markdown(const std::vector<Table>& tables, std::size_t max_by
     const std::size_t kept = std::min(room / 2, kRoomForEach * (tables.size() - i - 1));
     const std::string body = table_markdown(tables[i], room - kept);
     if (body.empty()) {
-      return out + fmt::format("\n... and {} more; the HTML report holds them all.\n",
-                               counted(tables.size() - i, "table"));
+      return out + fmt::format("\n... and {}; the HTML report holds them all.\n",
+                               counted(tables.size() - i, "more table"));
     }
     out += title + body;
   }
