@@ -8,6 +8,7 @@
 #include "tools/cli/command.hpp"
 #include "tools/cli/measuring.hpp"
 #include "tools/cli/publish.hpp"
+#include "tools/report/escape.hpp"
 #include "tools/results/error.hpp"
 #include "tools/results/file.hpp"
 #include "tools/results/folder.hpp"
@@ -64,6 +65,9 @@ int run(const Arguments& arguments, const Shared& shared) {
 
   auto [base, next] = read_sides(arguments);
   compare::Comparison result = compare::compare(std::move(base), std::move(next), options);
+  if (result.verdict.overall == judge::Overall::fail) {
+    result.verdict.reproduce = report::shell_command(shared.argv);
+  }
   return publish(shared, result.verdict, &result.next);
 }
 

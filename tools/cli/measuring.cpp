@@ -30,13 +30,6 @@ double parse_budget(const std::string& text) {
   return *value * unit;
 }
 
-std::string shell_word(const std::string& word) {
-  constexpr std::string_view kPlain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
-  if (!word.empty() && word.find_first_not_of(kPlain) == std::string::npos) return word;
-  return fmt::format("'{}'", report::replaced(word, '\'', R"('\'')"));
-}
-
 /// The same command, on the few cases to blame, and without the options that write files.
 std::string reproduction(const Shared& shared, const gate::Result& result) {
   std::vector<std::string> names;
@@ -63,8 +56,7 @@ std::string reproduction(const Shared& shared, const gate::Result& result) {
   }
   if (narrows) words.insert(words.end(), {"--filter", run::filter_for(names)});
   words.insert(words.end(), dashes, shared.argv.end());
-  std::ranges::transform(words, words.begin(), shell_word);
-  return fmt::format("{}", fmt::join(words, " "));
+  return report::shell_command(words);
 }
 
 }  // namespace

@@ -32,6 +32,13 @@ bool is_inert(std::string_view word) {
   return std::ranges::all_of(word, plain) && word.find("www.") == std::string_view::npos;
 }
 
+std::string shell_word(const std::string& word) {
+  constexpr std::string_view kPlain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
+  if (!word.empty() && word.find_first_not_of(kPlain) == std::string::npos) return word;
+  return fmt::format("'{}'", replaced(word, '\'', R"('\'')"));
+}
+
 }  // namespace
 
 std::string replaced(std::string_view text, char from, std::string_view to) {
@@ -84,6 +91,12 @@ std::string csv_text(std::string_view text) {
   if (field.find_first_of(",;\"") == std::string::npos && field.find("::") == std::string::npos)
     return field;
   return '"' + replaced(field, '"', "\"\"") + '"';
+}
+
+std::string shell_command(const std::vector<std::string>& words) {
+  std::string out;
+  for (const std::string& word : words) out.append(out.empty() ? "" : " ").append(shell_word(word));
+  return out;
 }
 
 std::string xml_text(std::string_view text) {

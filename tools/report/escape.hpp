@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace flopgate::report {
 
@@ -18,6 +19,9 @@ std::string log_text(std::string text);
 
 /// A quoted-as-needed CSV field that no spreadsheet takes for a formula.
 std::string csv_text(std::string_view text);
+
+/// A command line that a POSIX shell splits into these words.
+std::string shell_command(const std::vector<std::string>& words);
 
 /// Content for an XML or HTML element or attribute.
 std::string xml_text(std::string_view text);
