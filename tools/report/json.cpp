@@ -2,32 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
+#include "tools/report/json_text.hpp"
 #include "tools/report/standings_formats.hpp"
 #include "tools/report/verdict_formats.hpp"
 #include "tools/report/verdict_view.hpp"
 
 namespace flopgate::report {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-std::string dump(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-/// Adds a list to the text of an object. An item to a line suits grep and diff, and only one item
-/// at a time exists as a tree.
-template <class Items, class Convert>
-void append_list(std::string& object, const char* key, const Items& items, Convert convert) {
-  object.back() = ',';
-  object += fmt::format("\n\"{}\":[", key);
-  for (const auto& item : items) {
-    object.append(object.back() == '[' ? "\n" : ",\n").append(dump(convert(item)));
-  }
-  object += "\n]}";
-}
 
 template <class T>
 Json or_null(const std::optional<T>& value) {
