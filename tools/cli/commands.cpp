@@ -11,6 +11,7 @@ Command ab_command();
 Command bisect_command();
 Command calibrate_command();
 Command report_command();
+Command history_command();
 
 std::vector<Command> commands() {
   std::vector<Command> all;
@@ -20,6 +21,7 @@ std::vector<Command> commands() {
   all.push_back(ab_command());
   all.push_back(bisect_command());
   all.push_back(report_command());
+  all.push_back(history_command());
   all.push_back(calibrate_command());
   return all;
 }
