@@ -77,7 +77,10 @@ Margins single_process_margins(const Pair& pair, const Surroundings& around) {
   const double own =
       spread.value_or(around.suite.farthest(pair.change()) * (around.suite.is_large() ? 0.6 : 1.5));
   const double others = pair.on_device ? around.typical_spread : around.high_spread;
-  double proof = amplify(std::max({own, others, between / std::sqrt(2)}), pair);
+  // The median of a few changes may be small by luck, so the farthest of them has a say too.
+  const double moved = std::clamp(pair.on_device ? 0 : around.suite.farthest(pair.change()) / 2,
+                                  between / std::sqrt(2), 2 * between);
+  double proof = amplify(std::max({own, others, moved}), pair);
   if (use_suite) proof += std::min(std::abs(around.suite.shift(pair.change())), kDrift);
   proof = std::min(proof, around.gross);
   if (use_suite) proof = std::max(proof, std::min(around.suite.tail(around.alpha), kAlwaysReal));

@@ -202,7 +202,7 @@ std::string explain_syntax_error(std::string_view text, const Document& document
         "each \\ or replace it with /";
   } else if (!at_end && says("UTF-8")) {
     cause = "this text is not UTF-8: convert the file, as with iconv -f latin1 -t utf-8";
-  } else if (!at_end && has_locale_number(text.substr(from, before.size() + 2))) {
+  } else if (!at_end && has_locale_number(text.substr(from, before.size() + 3))) {
     cause =
         "a number has a locale's separators: run the benchmark with LC_ALL=C, or take "
         "std::locale::global out of it";
