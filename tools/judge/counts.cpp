@@ -48,7 +48,7 @@ void judge_counts(const results::Case& base, const results::Case& next, CaseVerd
     const double grown = was > 0 ? now->second / was : std::numeric_limits<double>::infinity();
     const double ratio = changed ? grown : 1;
     if (changed) changes.push_back(fmt::format("{} {} -> {}", name, was, now->second));
-    if (verdict.base_samples.empty() || rank(ratio) > rank(worst)) {
+    if (!verdict.metric.starts_with("count:") || rank(ratio) > rank(worst)) {
       worst = ratio;
       verdict.metric = name;
       verdict.base_samples = {was};
