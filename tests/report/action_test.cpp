@@ -52,7 +52,7 @@ class ActionGate : public ::testing::Test {
   }
 
   void in_project(const std::string& commands) {
-    const run::Exit exit = scratch_.shell("cd project\n" + commands);
+    const run::Exit exit = scratch_.shell("set -e; cd project\n" + commands);
     ASSERT_TRUE(exit.ok()) << exit.log;
   }
 
@@ -65,7 +65,8 @@ class ActionGate : public ::testing::Test {
         export GITHUB_STEP_SUMMARY=$PWD/summary GATE_PROGRAM=flopgate
         export GATE_COMMAND=check GATE_BASE=main GATE_THRESHOLD= GATE_CANNOT_JUDGE=fail
         export GATE_BUILD='cp "$(command -v flopgate-bench)" bench' GATE_BENCH=./bench
-        export GATE_ARGUMENTS=$'--filter\n mlu-emu/classic|no such case\n'
+        export GATE_ARGUMENTS='--filter
+                               mlu-emu/classic|no such case'
         cd project && {} {})sh",
         inputs, script("gate.sh")));
   }

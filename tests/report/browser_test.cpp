@@ -46,7 +46,7 @@ class Browser : public ::testing::Test {
         "page.html",
         fmt::format("{}{}<script>function look() {{ {} }}</script>", page, kProbe, script));
     const run::Exit exit = scratch_.shell(fmt::format(
-        "chromium --headless {} --disable-gpu --disable-quic --no-first-run "
+        "timeout 300 chromium --headless {} --disable-gpu --disable-quic --no-first-run "
         "--disable-background-networking "
         "--disable-component-update --disable-sync --user-data-dir=profile --window-size=1280,900 "
         "--virtual-time-budget=2000 --dump-dom 'file://{}{}'",

@@ -56,14 +56,14 @@ TEST_F(Command, ColourIsForTerminalsWithoutNoColor) {
 
 TEST_F(Command, PublishWritesEveryFormatAndSpeaksToGitHubOnlyThere) {
   write_wrong_run();
-  const char* compare = "flopgate compare run.json wrong.json --publish out";
+  const std::string compare = "flopgate compare run.json wrong.json --publish out";
   EXPECT_THAT(scratch_.shell(compare).out, Not(HasSubstr("::error")));
   for (const char* extension : {"md", "json", "csv", "xml", "html"}) {
     EXPECT_THAT(scratch_.read(std::string("out/verdict.") + extension),
                 HasSubstr("gemm/cuda/small"));
   }
   scratch_.write("summary", "earlier\n");
-  const run::Exit exit = scratch_.shell(compare, {"GITHUB_STEP_SUMMARY=summary"});
+  const run::Exit exit = scratch_.shell("GITHUB_STEP_SUMMARY=summary " + compare);
   EXPECT_EQ(exit.code, 1);
   EXPECT_THAT(exit.out, HasSubstr("\n::error title=gemm/cuda/small/f32/nnn/m%3A64"));
   EXPECT_EQ(scratch_.read("summary"), "earlier\n\n" + scratch_.read("out/verdict.md"));

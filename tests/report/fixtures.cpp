@@ -2,12 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cstdlib>
-#include <stdexcept>
-
-#include "tools/results/file.hpp"
-
 namespace flopgate::report::testing {
 
 using judge::Outcome;
@@ -99,40 +93,6 @@ results::Run kernel_run() {
   run.cases.push_back(
       measured("limit/cuda/read/memory/manual_time", {1}, {{"bytes_per_second", 2e11}}));
   return run;
-}
-
-Scratch::Scratch() {
-  std::string name = std::filesystem::temp_directory_path() / "flopgate-report-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
-  path = name;
-}
-
-Scratch::~Scratch() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path, ignored);
-}
-
-std::filesystem::path Scratch::write(const std::string& name, const std::string& text) const {
-  results::write_file(path / name, text);
-  return path / name;
-}
-
-std::string Scratch::read(const std::string& name) const { return results::read_file(path / name); }
-
-run::Exit Scratch::shell(const std::string& command, std::vector<std::string> environment) const {
-  // These tests may themselves run on GitHub, whose job they must not write to.
-  const bool sets_summary = std::ranges::any_of(
-      environment, [](const std::string& e) { return e.starts_with("GITHUB_STEP_SUMMARY="); });
-  if (!sets_summary) environment.emplace_back("GITHUB_STEP_SUMMARY");
-  environment.push_back(fmt::format("PATH={}:{}", FLOPGATE_BIN_DIR, std::getenv("PATH")));
-  return run::execute({.arguments = {"bash", "-ec", command},
-                       .folder = path,
-                       .environment = environment,
-                       .patience = 300});
-}
-
-bool Scratch::has_program(const std::string& name) const {
-  return shell("command -v " + name).ok();
 }
 
 }  // namespace flopgate::report::testing

@@ -1,15 +1,16 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
 
+#include "tests/support/scratch.hpp"
 #include "tools/judge/verdict.hpp"
 #include "tools/results/run.hpp"
-#include "tools/run/process.hpp"
 
 namespace flopgate::report::testing {
+
+using flopgate::testing::Scratch;
 
 /// Names that mean something in one of the formats.
 const std::vector<std::string>& awkward_names();
@@ -22,22 +23,5 @@ results::Case measured(const std::string& name, const std::vector<double>& secon
                        const std::map<std::string, double>& per_iteration = {});
 /// Two kernels and two peers on three problems, with the machine's limits.
 results::Run kernel_run();
-
-/// A fresh folder that goes with this object.
-class Scratch {
- public:
-  Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch();
-
-  std::filesystem::path write(const std::string& name, const std::string& text) const;
-  [[nodiscard]] std::string read(const std::string& name) const;
-  /// Runs a shell command here, with the built programs on PATH.
-  run::Exit shell(const std::string& command, std::vector<std::string> environment = {}) const;
-  [[nodiscard]] bool has_program(const std::string& name) const;
-
-  std::filesystem::path path;
-};
 
 }  // namespace flopgate::report::testing

@@ -96,7 +96,7 @@ TEST(Standings, ACpuCaseMeetsTheCacheThatHoldsItsData) {
       measured("gemm/cpu/a/f32/ttt/m:2/n:2/k:2", {100}, {{"bytes_per_second", 8e4}}),
       measured("gemm/cpu/a/f32/ttt/m:2/n:2/k:2/threads:2", {50}, {{"bytes_per_second", 8e4}})};
   const Standings standings = rank(run);
-  EXPECT_THAT(*standings.families[0].problems[0].roof, ::testing::FieldsAre("l2", 0.5));
+  EXPECT_THAT(*standings.families[0].problems[0].roof, ::testing::FieldsAre("L2", 0.5));
   EXPECT_THAT(*standings.families[0].problems[1].roof, ::testing::FieldsAre("memory", 0.8));
   EXPECT_FALSE(standings.families[1].problems[0].roof) << "one thread's limit does not bound two";
 }

@@ -34,6 +34,16 @@ TEST(Words, CutsAndWrapsAtCodePoints) {
               ::testing::ElementsAre("one two", "three", "unbreakable"));
 }
 
+TEST(Table, OneTooWideForThePageContinuesBelowWithItsKeys) {
+  const std::string a(60, 'a');
+  const std::string b(60, 'b');
+  const Table table{"",
+                    {{"key", Column::words}, {"x", Column::words}, {"y", Column::words}},
+                    {{{"row"}, {a}, {b}}},
+                    1};
+  EXPECT_EQ(table_text(table), "  key  x\n  row  " + a + "\n\n  key  y\n  row  " + b + "\n");
+}
+
 TEST(Escape, ControlCharactersAreSpelledOut) {
   EXPECT_EQ(printable("a\nb\x1b[0m\xc2\x9b\u00e9\xff"), "a\\nb\\x1b[0m\\x9b\u00e9\uFFFD");
 }

@@ -39,6 +39,8 @@ class Scratch {
 
   /// Runs a shell command here, with the built programs on PATH.
   run::Exit shell(const std::string& command, std::vector<std::string> environment = {}) const {
+    // The tests may themselves run on GitHub, whose job they must not write to.
+    environment.emplace_back("GITHUB_STEP_SUMMARY");
     environment.push_back(std::string("PATH=" FLOPGATE_BIN_DIR ":") + std::getenv("PATH"));
     return run::execute({{"sh", "-c", command}, path, std::move(environment)});
   }

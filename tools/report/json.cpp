@@ -86,17 +86,15 @@ Json family_json(const Family& family) {
 }
 
 Json summary_json(const Summary& s) {
-  Json json;
-  json["op"] = s.op;
-  json["backend"] = s.backend;
-  json["type"] = s.type;
-  json["layout"] = s.layout;
-  json["settings"] = s.settings;
-  json["shapes"] = s.score.shapes;
-  json["geomean"] = s.score.geomean();
-  json["worst"] = s.score.worst;
-  json["worst_shape"] = s.score.worst_at;
-  return json;
+  return {{"op", s.op},
+          {"backend", s.backend},
+          {"type", s.type},
+          {"layout", s.layout},
+          {"settings", s.settings},
+          {"shapes", s.score.shapes},
+          {"geomean", s.score.geomean()},
+          {"worst", s.score.worst},
+          {"worst_shape", s.score.worst_at}};
 }
 
 Json limit_json(const Limit& limit) {

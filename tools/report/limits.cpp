@@ -14,10 +14,12 @@ Limits::Limits(const results::Run& run)
       caches_(data_cache_sizes(results::context_value(run.context, "caches"))) {
   for (const results::Case& c : run.cases) {
     if (!names_limit(c.name)) continue;
-    const std::vector<std::string> parts = name_segments(c.name.substr(prefix_.size()));
+    std::vector<std::string> parts = name_segments(c.name.substr(prefix_.size()));
     const Measurement m = reduce(c);
     const double rate = m.counter(kFlops).value_or(m.counter(kBytes).value_or(0));
     if (parts.size() < 3 || rate <= 0) continue;
+    // Beside figures, "l2" reads as twelve.
+    if (parts[2].size() == 2 && parts[2][0] == 'l') parts[2][0] = 'L';
     limits_.push_back(
         {parts[0], parts[1], parts[2], setting(c.name, "threads"), !m.counter(kFlops), rate});
   }
@@ -33,7 +35,7 @@ std::string Limits::level_of(const CaseName& name, double bytes) const {
   if (name.backend != "cpu") return cache == "warm" ? "" : "memory";
   if (cache == "cold") return "memory";
   for (const auto& [level, size] : caches_) {
-    if (bytes <= size) return 'l' + std::to_string(level);
+    if (bytes <= size) return 'L' + std::to_string(level);
   }
   return caches_.empty() ? "" : "memory";
 }

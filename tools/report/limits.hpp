@@ -17,7 +17,7 @@ struct Limit {
   std::string backend;
   /// "fma", "tensor", "read".
   std::string unit;
-  /// The type that a unit computes in, or the level that is read: "f32", "l2", "memory".
+  /// The type that a unit computes in, or the level that is read: "f32", "L2", "memory".
   std::string subject;
   /// Empty for one thread.
   std::string threads;

@@ -12,12 +12,17 @@
 namespace flopgate::report {
 namespace {
 
+/// A page's own script, after those that draw a run's kernels.
+std::vector<std::string> scripts_of(const char* page) {
+  return {"kernels.js", "peers.js", "winners.js", "roofline.js", "shapes.js", page};
+}
+
 std::string verdict_html(const judge::Verdict& verdict, const results::Run* judged) {
   const std::string title = std::string(title_of(verdict.overall)) + ": " + tally(verdict);
   const std::string run = judged == nullptr ? "null" : standings_json(rank(*judged));
   const std::string data = fmt::format(R"({{"verdict":{},"view":{},"run":{}}})",
                                        verdict_json(verdict), verdict_view_json(verdict), run);
-  return html_page(title, data, {"kernels.js", "roofline.js", "verdict.js"});
+  return html_page(title, data, scripts_of("verdict.js"));
 }
 
 }  // namespace
@@ -52,8 +57,7 @@ std::string render(const Standings& standings, Format format, bool colour) {
     case Format::junit:
       return standings_junit(standings);
     case Format::html:
-      return html_page(standings.source, standings_json(standings),
-                       {"kernels.js", "roofline.js", "run.js"});
+      return html_page(standings.source, standings_json(standings), scripts_of("run.js"));
     case Format::text:
       break;
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <map>
 #include <set>
@@ -109,6 +110,7 @@ Table counts_table(const Family& family) {
               {{"shape", Column::words}, {"kernel", Column::words}}};
   for (const std::string& key : keys) table.columns.push_back({key});
   table.columns.push_back({"error"});
+  table.keys = 2;
   for (const Problem& problem : family.problems) {
     for (std::size_t i = 0; i < family.kernels.size(); ++i) {
       if (!problem.entries[i]) continue;
@@ -129,7 +131,7 @@ std::string counter_text(const std::string& key, double value) {
   if (key == kBytes) return format_rate(value, "B/s");
   if (key == kFlops) return format_rate(value, "FLOP/s");
   if (key == "items_per_second") return format_rate(value, "/s");
-  return format_number(value);
+  return std::abs(value) < 1e9 ? format_count(value) : format_number(value);
 }
 
 }  // namespace

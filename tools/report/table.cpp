@@ -46,7 +46,8 @@ struct Layout {
   std::vector<Row> heading;
   std::size_t gap = 2;
 
-  Layout(const Table& table, bool fold) : columns(filled_columns(table)) {
+  Layout(const Table& table, std::vector<std::size_t> chosen, bool fold)
+      : columns(std::move(chosen)) {
     for (const std::size_t i : columns) {
       std::size_t width = 0;
       for (const Row& row : table.rows) {
@@ -88,6 +89,24 @@ std::string text_row(const Table& table, const Layout& layout, const Row& row, b
   return out + '\n';
 }
 
+std::string text_columns(const Table& table, const std::vector<std::size_t>& columns, bool colour) {
+  Layout layout(table, columns, false);
+  if (!layout.fits()) layout = Layout(table, columns, true);
+  if (!layout.fits() && table.keys > 0 && columns.size() > table.keys + 1) {
+    const auto keys_end = columns.begin() + static_cast<std::ptrdiff_t>(table.keys);
+    const auto middle = keys_end + (columns.end() - keys_end) / 2;
+    std::vector<std::size_t> rest(columns.begin(), keys_end);
+    rest.insert(rest.end(), middle, columns.end());
+    return text_columns(table, {columns.begin(), middle}, colour) + '\n' +
+           text_columns(table, rest, colour);
+  }
+  if (!layout.fits()) layout.gap = 1;
+  std::string out;
+  for (const Row& row : layout.heading) out += text_row(table, layout, row, colour);
+  for (const Row& row : table.rows) out += text_row(table, layout, row, colour);
+  return out;
+}
+
 std::string markdown_cell(const Cell& cell, Column::Kind kind) {
   const std::string text = shorten(cell.text, kMarkdownCellWidth);
   const std::string out =
@@ -99,16 +118,11 @@ std::string markdown_cell(const Cell& cell, Column::Kind kind) {
 }  // namespace
 
 std::string table_text(const Table& table, bool colour) {
-  Layout layout(table, false);
-  if (!layout.fits()) layout = Layout(table, true);
-  if (!layout.fits()) layout.gap = 1;
   std::string out;
   for (const std::string& line : wrap(table.title, kPageWidth)) {
     out += paint(line, Ink::bold, colour) + '\n';
   }
-  for (const Row& row : layout.heading) out += text_row(table, layout, row, colour);
-  for (const Row& row : table.rows) out += text_row(table, layout, row, colour);
-  return out;
+  return out + text_columns(table, filled_columns(table), colour);
 }
 
 std::string table_markdown(const Table& table, std::size_t max_bytes) {

@@ -30,6 +30,8 @@ struct Table {
   std::vector<Column> columns;
   /// A row may stop short of the last columns.
   std::vector<std::vector<Cell>> rows;
+  /// If above 0, text too wide for the page continues below, repeating this many first columns.
+  std::size_t keys = 0;
 };
 
 /// Text and Markdown leave out the columns that are empty in every row.

@@ -2,7 +2,16 @@
 
 /** A colour of page.css, such as "bad". */
 const ink = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`).trim();
-const PALETTE = ["#2f6fed", "#f08c1a", "#17a589", "#d6469b", "#8f62e8", "#97a613", "#1eb0d8", "#c0563a"];
+const PALETTE = [
+  "#2f6fed",
+  "#f08c1a",
+  "#17a589",
+  "#d6469b",
+  "#8f62e8",
+  "#97a613",
+  "#1eb0d8",
+  "#c0563a",
+];
 const seriesColour = (index) => PALETTE[index % PALETTE.length];
 
 Chart.defaults.animation = false;
@@ -12,7 +21,11 @@ Chart.defaults.borderColor = ink("line");
 Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
 Chart.defaults.interaction.intersect = false;
 Object.assign(Chart.defaults.plugins.legend, { position: "top", align: "start" });
-Object.assign(Chart.defaults.plugins.legend.labels, { usePointStyle: true, boxWidth: 7, boxHeight: 7 });
+Object.assign(Chart.defaults.plugins.legend.labels, {
+  usePointStyle: true,
+  boxWidth: 7,
+  boxHeight: 7,
+});
 
 /**
  * A box for a chart. `draw` replaces its chart: `tip` words a hovered point, and a dataset with
@@ -36,24 +49,49 @@ function plot(description) {
       const dataset = hit && datasets[hit.datasetIndex];
       if (dataset && !dataset.guide) onPick?.(dataset.data[hit.index]);
     };
-    new Chart(canvas, { type, data: { labels, datasets }, options: { scales: { x, y }, plugins, onClick } });
+    new Chart(canvas, {
+      type,
+      data: { labels, datasets },
+      options: { scales: { x, y }, plugins, onClick },
+    });
   };
   return box;
 }
 
 function series(label, colour, points, more = {}) {
-  return { label, data: points, borderColor: colour, backgroundColor: colour, borderWidth: 1.5,
-    pointRadius: points.length > 400 ? 1.5 : 3, pointBorderWidth: 0, ...more };
+  return {
+    label,
+    data: points,
+    borderColor: colour,
+    backgroundColor: colour,
+    borderWidth: 1.5,
+    pointRadius: points.length > 400 ? 1.5 : 3,
+    pointBorderWidth: 0,
+    ...more,
+  };
 }
 
 function guide(label, colour, points, more = {}) {
-  return series(label, colour, points, { type: "line", guide: true, pointRadius: 0, pointHitRadius: 0,
-    pointHoverRadius: 0, pointStyle: "line", pointBorderWidth: 2, ...more });
+  return series(label, colour, points, {
+    type: "line",
+    guide: true,
+    pointRadius: 0,
+    pointHitRadius: 0,
+    pointHoverRadius: 0,
+    pointStyle: "line",
+    pointBorderWidth: 2,
+    ...more,
+  });
 }
 
 function linearAxis(title, format, more = {}) {
-  return { type: "linear", title: { display: Boolean(title), text: title }, border: { display: false },
-    ticks: { callback: (value) => format(value), maxTicksLimit: 8 }, ...more };
+  return {
+    type: "linear",
+    title: { display: Boolean(title), text: title },
+    border: { display: false },
+    ticks: { callback: (value) => format(value), maxTicksLimit: 8 },
+    ...more,
+  };
 }
 
 /** Ticks at 1, 2 and 5 of each decade, or sparser on a wide axis; the library's own on a narrow one. */

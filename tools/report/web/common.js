@@ -23,13 +23,22 @@ addEventListener("error", (event) => {
 });
 
 function masthead(command, title, facts) {
-  return element("header", element("div.brand", `flopgate ${command}`), element("h1", title),
-    element("div.facts", facts.map(([label, value]) => element("span", `${label} `, element("b", value)))));
+  return element(
+    "header",
+    element("div.brand", `flopgate ${command}`),
+    element("h1", title),
+    element(
+      "div.facts",
+      facts.map(([label, value]) => element("span", `${label} `, element("b", value))),
+    ),
+  );
 }
 
 function card(id, title, caption, controls, ...body) {
   const heading = element("div", element("h2", title), element("p", caption));
-  return Object.assign(element("section.card", element("header", heading, controls), ...body), { id });
+  return Object.assign(element("section.card", element("header", heading, controls), ...body), {
+    id,
+  });
 }
 
 function notesCard(notes) {
@@ -57,7 +66,11 @@ function oneOf(buttons, first, choose) {
 }
 
 function chips(labels, choose, first = 0) {
-  const buttons = oneOf(labels.map((label) => element("button", label)), first, choose);
+  const buttons = oneOf(
+    labels.map((label) => element("button", label)),
+    first,
+    choose,
+  );
   return labels.length > 1 && element("div.chips", buttons);
 }
 
@@ -71,7 +84,8 @@ function groupBy(items, keyOf) {
   return groups;
 }
 
-const geomean = (values) => Math.exp(values.reduce((sum, v) => sum + Math.log(v), 0) / values.length);
+const geomean = (values) =>
+  Math.exp(values.reduce((sum, v) => sum + Math.log(v), 0) / values.length);
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** Three significant digits and an SI prefix; an axis drops trailing zeros with `terse`. */
@@ -87,5 +101,8 @@ function withPrefix(value, unit, terse = false) {
 
 const formatSeconds = (seconds) => withPrefix(seconds, "s");
 const formatFactor = (ratio) =>
-  ratio == null ? "" : `${ratio >= 0.1 && ratio < 10 ? ratio.toFixed(2) : Number(ratio.toPrecision(3))}\u00d7`;
-const formatChange = (ratio) => `${ratio >= 1 ? "+" : ""}${Number(((ratio - 1) * 100).toPrecision(3))}%`;
+  ratio == null
+    ? ""
+    : `${ratio >= 0.1 && ratio < 10 ? ratio.toFixed(2) : Number(ratio.toPrecision(3))}\u00d7`;
+const formatChange = (ratio) =>
+  `${ratio >= 1 ? "+" : ""}${Number(((ratio - 1) * 100).toPrecision(3))}%`;

@@ -21,8 +21,11 @@ function grid(rows, columns, { search, facet, onPick, onFilter, pageSize = 25 })
   }
 
   function select() {
-    shown = rows.filter((row) => (state.facet === null || facet(row) === state.facet) &&
-      state.words.every((word) => texts.get(row).includes(word)));
+    shown = rows.filter(
+      (row) =>
+        (state.facet === null || facet(row) === state.facet) &&
+        state.words.every((word) => texts.get(row).includes(word)),
+    );
     if (state.column) shown.sort((a, b) => compare(state.column.value(a), state.column.value(b)));
     turnTo(0);
   }
@@ -34,7 +37,9 @@ function grid(rows, columns, { search, facet, onPick, onFilter, pageSize = 25 })
   }
 
   function line(row) {
-    const cells = columns.map((c) => element(c.kind ? `td.${c.kind}` : "td", (c.show ?? c.value)(row)));
+    const cells = columns.map((c) =>
+      element(c.kind ? `td.${c.kind}` : "td", (c.show ?? c.value)(row)),
+    );
     const tr = element(row === state.chosen ? "tr.chosen" : "tr", cells);
     if (!onPick) return tr;
     const pick = () => {
@@ -42,7 +47,11 @@ function grid(rows, columns, { search, facet, onPick, onFilter, pageSize = 25 })
       for (const other of body.children) other.classList.toggle("chosen", other === tr);
       onPick(row);
     };
-    return Object.assign(tr, { tabIndex: 0, onclick: pick, onkeydown: (e) => e.key === "Enter" && pick() });
+    return Object.assign(tr, {
+      tabIndex: 0,
+      onclick: pick,
+      onkeydown: (e) => e.key === "Enter" && pick(),
+    });
   }
 
   function turnTo(page) {
@@ -52,9 +61,17 @@ function grid(rows, columns, { search, facet, onPick, onFilter, pageSize = 25 })
     const button = (label, to, disabled) =>
       Object.assign(element("button", label), { disabled, onclick: () => turnTo(to) });
     const paged = shown.length > pageSize;
-    fill(pager,
-      element("span.muted", (paged ? `${first + 1}\u2013${last} of ` : "") + counted(shown.length, "row")),
-      paged && [button("Previous", page - 1, page === 0), button("Next", page + 1, last === shown.length)]);
+    fill(
+      pager,
+      element(
+        "span.muted",
+        (paged ? `${first + 1}\u2013${last} of ` : "") + counted(shown.length, "row"),
+      ),
+      paged && [
+        button("Previous", page - 1, page === 0),
+        button("Next", page + 1, last === shown.length),
+      ],
+    );
   }
 
   const heads = columns.map((column) => {
@@ -70,11 +87,20 @@ function grid(rows, columns, { search, facet, onPick, onFilter, pageSize = 25 })
     return head;
   });
 
-  const input = Object.assign(element("input"), { type: "search", placeholder: "Filter by words", ariaLabel: "Filter" });
+  const input = Object.assign(element("input"), {
+    type: "search",
+    placeholder: "Filter by words",
+    ariaLabel: "Filter",
+  });
   input.oninput = () => refilter({ words: input.value.toLowerCase().split(/\s+/) });
   const facets = facet ? [...groupBy(rows, facet)] : [];
-  const labels = facets.length > 1 ? facets.map(([word, members]) => `${word} ${members.length}`) : [];
-  const choice = chips(["all", ...labels], (i) => refilter({ facet: i === 0 ? null : facets[i - 1][0] }));
-  return [element("div.controls", input, choice, pager),
-    element("div.scroll", element("table.grid", element("thead", element("tr", heads)), body))];
+  const labels =
+    facets.length > 1 ? facets.map(([word, members]) => `${word} ${members.length}`) : [];
+  const choice = chips(["all", ...labels], (i) =>
+    refilter({ facet: i === 0 ? null : facets[i - 1][0] }),
+  );
+  return [
+    element("div.controls", input, choice, pager),
+    element("div.scroll", element("table.grid", element("thead", element("tr", heads)), body)),
+  ];
 }
