@@ -7,3 +7,6 @@ target_compile_features(flopgate_kernels PUBLIC cxx_std_20)
 
 add_subdirectory(cpu)
 add_subdirectory(mlu)
+if(FLOPGATE_HAS_CUDA)
+  add_subdirectory(cuda)
+endif()

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "flopgate/gemm.hpp"
+#include "flopgate/reduce.hpp"
 
 namespace flopgate {
 namespace {
@@ -28,6 +29,21 @@ bool is_int32(double value) {
   return value == std::trunc(value) && std::abs(value) <= std::numeric_limits<std::int32_t>::max();
 }
 
+/// Leaves room in 32 bits for a tile that overhangs the matrix.
+constexpr std::int64_t kLargestSize = (std::int64_t{1} << 31) - 1024;
+
+Refusal invalid(std::initializer_list<Extent> extents, Scalar scalars, double alpha, double beta) {
+  for (const Extent& extent : extents) {
+    if (std::min(extent.rows, extent.columns) < 0) return "a size is negative";
+    if (std::max(extent.rows, extent.columns) > kLargestSize) return "a size is over 2^31 - 1024";
+    if (extent.ld < extent.inner()) return "a leading dimension is shorter than its matrix";
+  }
+  if (scalars == Scalar::i32 && !(is_int32(alpha) && is_int32(beta))) {
+    return "integer types take whole numbers for alpha and beta";
+  }
+  return {};
+}
+
 }  // namespace
 
 std::string_view name(Backend backend) {
@@ -46,19 +62,22 @@ std::string name(Layout layout) {
   return {static_cast<char>(layout.a), static_cast<char>(layout.b), static_cast<char>(layout.c)};
 }
 
+std::string name(ReduceTypes types) {
+  std::string text(name(types.slices));
+  return text.append("-").append(name(types.output)).append("-").append(name(types.scalars));
+}
+
 Refusal invalid(const GemmProblem& problem) {
-  if (std::min({problem.m, problem.n, problem.k}) < 0) return "a size is negative";
-  if (std::max({problem.m, problem.n, problem.k}) > std::numeric_limits<std::int32_t>::max()) {
-    return "a size is over 2^31 - 1";
-  }
-  for (const Extent& extent : {problem.a(), problem.b(), problem.c()}) {
-    if (extent.ld < extent.inner()) return "a leading dimension is shorter than its matrix";
-  }
-  if (problem.type == Type::i8 && !(is_int32(problem.alpha) && is_int32(problem.beta))) {
-    return "i8 takes whole numbers for alpha and beta";
-  }
   if (problem.threads < 1) return "it needs at least one thread";
-  return {};
+  return invalid({problem.a(), problem.b(), problem.c()}, output_scalar(problem.type), problem.alpha,
+                 problem.beta);
+}
+
+Refusal invalid(const ReduceProblem& problem) {
+  if (problem.slices < 0 || problem.slices > kLargestSize) return "the slice count is out of range";
+  if (problem.slice_stride < 0) return "the slice stride is negative";
+  return invalid({problem.a(), problem.c(), problem.d()}, problem.types.scalars, problem.alpha,
+                 problem.beta);
 }
 
 }  // namespace flopgate

@@ -3,6 +3,7 @@
 
 #include "flopgate/gemm.hpp"
 #include "kernels/cpu/kernels.hpp"
+#include "kernels/cuda/kernels.hpp"
 #include "kernels/mlu/kernels.hpp"
 
 namespace flopgate {
@@ -13,6 +14,24 @@ std::span<const GemmKernel> gemm_kernels() {
       cpu::automatic(),
       mlu::classic(),
       mlu::automatic(),
+#if FLOPGATE_HAS_CUDA
+      cuda::tiled(cuda::Tiling::small),
+      cuda::tiled(cuda::Tiling::medium),
+      cuda::tiled(cuda::Tiling::large),
+      cuda::tiled(cuda::Tiling::tall),
+      cuda::tiled(cuda::Tiling::wide),
+      cuda::tiled(cuda::Tiling::huge),
+      cuda::automatic(),
+#endif
+  };
+  return kTable;
+}
+
+std::span<const ReduceKernel> reduce_kernels() {
+  static const std::vector<ReduceKernel> kTable{
+#if FLOPGATE_HAS_CUDA
+      cuda::reduction(),
+#endif
   };
   return kTable;
 }

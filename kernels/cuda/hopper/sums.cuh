@@ -1,0 +1,74 @@
+#pragma once
+// A consumer thread's sums, and how one stage of shared memory is multiplied into them.
+
+#include "kernels/cuda/hopper/pipeline.hpp"
+#include "kernels/cuda/ptx/wgmma.cuh"
+#include "kernels/cuda/tile.cuh"
+
+namespace flopgate::cuda::hopper {
+
+template <Type kType, int Width>
+struct Sums {
+  using Input = std::conditional_t<kType == Type::i8, std::int8_t,
+                                   std::conditional_t<kType == Type::bf16f32, __nv_bfloat16, __half>>;
+  using Result = std::conditional_t<kType == Type::i8, int,
+                                    std::conditional_t<kType == Type::f16, __half, float>>;
+  using Register = std::conditional_t<kType == Type::f16, unsigned, Result>;
+  using Pair = Pack<Result, 2>;
+  static constexpr int kCount = Width * sizeof(Result) / 8;
+
+  Register values[kCount];
+
+  /// Rows 8 `block` + 2 (lane % 4) and the next of C, in column lane / 4 + 8 `half` of the warp's.
+  __device__ __forceinline__ Pair pair(int block, int half) const {
+    if constexpr (kType == Type::f16) {
+      return bits_as<Pair>(values[2 * block + half]);
+    } else {
+      return {values[4 * block + 2 * half], values[4 * block + 2 * half + 1]};
+    }
+  }
+
+  __device__ __forceinline__ void scale(Wide<Result> factor) {
+#pragma unroll
+    for (Register& value : values) {
+      if constexpr (kType == Type::f16) {
+        const float2 wide = __half22float2(bits_as<__half2>(value));
+        value = bits_as<unsigned>(__floats2half2_rn(wide.x * factor, wide.y * factor));
+      } else {
+        value *= factor;
+      }
+    }
+  }
+
+  /// Starts the products of one stage and does not wait for them.
+  template <bool AMnMajor, bool BMnMajor>
+  __device__ __forceinline__ void start(std::uint64_t a, std::uint64_t b, bool add) {
+    // Descriptors count 16 bytes. 32 bytes of k lie along a row, or make 16 rows of a slab.
+    constexpr int kStepA = AMnMajor ? kRowBytes : 2;
+    constexpr int kStepB = BMnMajor ? kRowBytes : 2;
+    ptx::wgmma_begin();
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      ptx::wgmma<Input, Width, BMnMajor, AMnMajor>(values, b + i * kStepB, a + i * kStepA,
+                                                   i > 0 || add);
+    }
+    ptx::wgmma_commit();
+  }
+
+  /// For f32, whose rows hold 32 high halves and then their 32 low halves. Tensor cores truncate
+  /// each sum, so these products start from zero, smallest first, and the caller adds them to the
+  /// total with ordinary rounding. Low times low is below fp32's precision and is left out.
+  __device__ __forceinline__ void start_split(std::uint64_t a, std::uint64_t b) {
+    constexpr int kLow = 4;
+    ptx::wgmma_begin();
+#pragma unroll
+    for (int i = 0; i < 6; ++i) {
+      const int k = i % 2 * 2;
+      ptx::wgmma<Input, Width>(values, b + k + (i / 2 == 0 ? kLow : 0),
+                               a + k + (i / 2 == 1 ? kLow : 0), i > 0);
+    }
+    ptx::wgmma_commit();
+  }
+};
+
+}  // namespace flopgate::cuda::hopper

@@ -1,0 +1,127 @@
+#pragma once
+// The portable GEMM: each thread sums an outer product in registers. Shared tiles and register
+// fragments are both double-buffered, so a step of k costs one barrier and no load is waited for.
+
+#include "kernels/cuda/ptx/grid.cuh"
+#include "kernels/cuda/tiled/tilings.hpp"
+#include "kernels/cuda/tiled/units.cuh"
+#include "kernels/cuda/tiled/word_tile.cuh"
+
+namespace flopgate::cuda {
+
+/// A thread's `Count` rows or columns: runs of 16 bytes, dealt out among `Owners` threads so that
+/// neighbours read neighbouring runs.
+template <class Word, int Count, int Owners>
+struct Fragment {
+  static constexpr int kRun = Count * sizeof(Word) < 16 ? Count : 16 / sizeof(Word);
+  Pack<Word, kRun> runs[Count / kRun];
+
+  __device__ static int position(int owner, int i) {
+    return (i / kRun * Owners + owner) * kRun + i % kRun;
+  }
+  __device__ __forceinline__ void load(const Word* line, int owner) {
+#pragma unroll
+    for (int i = 0; i < Count / kRun; ++i) {
+      runs[i] = *reinterpret_cast<const Pack<Word, kRun>*>(line + position(owner, i * kRun));
+    }
+  }
+  __device__ Word operator[](int i) const { return runs[i / kRun].at[i % kRun]; }
+};
+
+template <class Unit, int M, int N, int K, int PartM, int PartN, int Resident, bool AKMajor,
+          bool BKMajor>
+__global__ void __launch_bounds__(M / PartM * (N / PartN), Resident)
+    thread_gemm(const __grid_constant__ TileGrid grid) {
+  using Word = typename Unit::Word;
+  constexpr int kOwnersM = M / PartM;
+  constexpr int kOwnersN = N / PartN;
+  constexpr int kWords = K * sizeof(typename Unit::Element) / sizeof(Word);
+  static_assert(kOwnersM % 8 == 0 && kOwnersN % 4 == 0 && kWords % 2 == 0);
+  using TileA = WordTile<Unit, M, K, AKMajor, kOwnersM * kOwnersN>;
+  using TileB = WordTile<Unit, N, K, BKMajor, kOwnersM * kOwnersN>;
+  using FragmentA = Fragment<Word, PartM, kOwnersM>;
+  using FragmentB = Fragment<Word, PartN, kOwnersN>;
+  __shared__ typename TileA::Shared shared_a[2];
+  __shared__ typename TileB::Shared shared_b[2];
+
+  // A warp covers 8 x 4 owners in Z order: lanes one or two apart then share an address, which
+  // halves the cost of a 16-byte shared load.
+  const int lane = threadIdx.x % 32;
+  const int warp = threadIdx.x / 32;
+  const int owner_m = warp % (kOwnersM / 8) * 8 + (lane >> 1 & 7);
+  const int owner_n = warp / (kOwnersM / 8) * 4 + (lane & 1) + (lane >> 4) * 2;
+
+  const Tile tile = tile_at(blockIdx.x, grid.tiles_m, grid.tiles_n, 2048 / M);
+  const Depths depths = share_of_k<K>(grid.a.k, blockIdx.y, gridDim.y);
+  TileA a(grid.a, tile.m * M, depths.first);
+  TileB b(grid.b, tile.n * N, depths.first);
+  int k_left = depths.count;
+  ptx::await_previous_kernel();
+
+  a.fetch(k_left);
+  b.fetch(k_left);
+  a.commit(shared_a[0]);
+  b.commit(shared_b[0]);
+  __syncthreads();
+  Word sums[PartN][PartM] = {};
+  FragmentA fragment_a[2];
+  FragmentB fragment_b[2];
+  fragment_a[0].load(shared_a[0].at[0], owner_m);
+  fragment_b[0].load(shared_b[0].at[0], owner_n);
+
+  for (int buffer = 0; k_left > 0;) {
+    k_left -= K;
+    a.fetch(k_left);
+    b.fetch(k_left);
+#pragma unroll
+    for (int word = 0; word < kWords; ++word) {
+      if (word == kWords - 1) {
+        buffer ^= 1;
+        a.commit(shared_a[buffer]);
+        b.commit(shared_b[buffer]);
+        __syncthreads();
+      }
+      fragment_a[(word + 1) % 2].load(shared_a[buffer].at[(word + 1) % kWords], owner_m);
+      fragment_b[(word + 1) % 2].load(shared_b[buffer].at[(word + 1) % kWords], owner_n);
+#pragma unroll
+      for (int j = 0; j < PartN; ++j) {
+#pragma unroll
+        for (int step = 0; step < PartM; ++step) {
+          // Back and forth, so that each instruction reuses an operand of the one before.
+          const int i = j % 2 == 0 ? step : PartM - 1 - step;
+          sums[j][i] = Unit::step(fragment_a[word % 2][i], fragment_b[word % 2][j], sums[j][i]);
+        }
+      }
+    }
+  }
+
+  const Writer<typename Unit::Result> write(grid.c, blockIdx.y);
+#pragma unroll
+  for (int j = 0; j < PartN; ++j) {
+#pragma unroll
+    for (int i = 0; i < PartM; i += FragmentA::kRun) {
+      Pack<Wide<typename Unit::Result>, FragmentA::kRun> run;
+#pragma unroll
+      for (int e = 0; e < FragmentA::kRun; ++e) run.at[e] = Unit::finish(sums[j][i + e]);
+      write(tile.m * M + FragmentA::position(owner_m, i),
+            tile.n * N + FragmentB::position(owner_n, j), run);
+    }
+  }
+}
+
+template <class Unit, TileShape Shape, bool AKMajor, bool BKMajor>
+TiledKernel thread_kernel() {
+  return {Shape,
+          thread_gemm<Unit, Shape.m, Shape.n, Shape.k, Shape.part_m, Shape.part_n, Shape.resident,
+                      AKMajor, BKMajor>,
+          {Shape.parts()}};
+}
+
+template <class Unit, const TileShapes& Shapes>
+TiledKernel pick_thread_kernel(Tiling tiling, const GemmProblem& problem) {
+  return pick_tiling(tiling, problem, []<class Index, class A, class B>(Index, A, B) {
+    return thread_kernel<Unit, Shapes[Index::value], A::value, B::value>();
+  });
+}
+
+}  // namespace flopgate::cuda
