@@ -31,6 +31,9 @@ set_source_files_properties(options.cpp PROPERTIES
 add_subdirectory(cpu)
 include(${PROJECT_SOURCE_DIR}/cmake/CpuPeers.cmake)
 add_subdirectory(mlu)
+if(FLOPGATE_HAS_CUDA)
+  add_subdirectory(cuda)
+endif()
 
 add_executable(flopgate-bench main.cpp)
 flopgate_target(flopgate-bench)

@@ -23,6 +23,8 @@ std::vector<Layout> all_layouts() {
   return layouts;
 }
 
+}  // namespace
+
 Work gemm_work(const GemmProblem& problem) {
   const auto m = static_cast<double>(problem.m);
   const auto n = static_cast<double>(problem.n);
@@ -32,8 +34,6 @@ Work gemm_work(const GemmProblem& problem) {
   return {2 * m * n * k + 2 * m * n,
           (m * k + k * n) * input + m * n * output * (problem.beta == 0 ? 1 : 2)};
 }
-
-}  // namespace
 
 std::vector<GemmSetting> gemm_settings(const Catalog& catalog, Backend backend,
                                        std::int64_t default_m) {

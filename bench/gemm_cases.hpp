@@ -28,6 +28,8 @@ std::string cache_suffix(const Options& options, Cache usual);
 std::string gemm_name(std::string_view op, const GemmKernel& kernel, const GemmSetting& setting,
                       std::string_view cache_suffix = {});
 
+Work gemm_work(const GemmProblem& problem);
+
 /// The job of a case, but for its launch.
 Job make_job(const Catalog& catalog, const Testbed& testbed, const std::string& name, Work work);
 

@@ -112,6 +112,7 @@ std::vector<Shape> read_shapes(const std::string& path) {
   const std::string text = read_text(path);
   std::vector<Shape> shapes;
   std::optional<Columns> header;
+  std::size_t width = 3;
   for (std::size_t start = 0, number = 1; start < text.size(); ++number) {
     const std::size_t end = std::min(text.find_first_of("\r\n", start), text.size());
     const std::string line = text.substr(start, end - start);
@@ -120,11 +121,12 @@ std::vector<Shape> read_shapes(const std::string& path) {
     if (fields.empty()) continue;
     if (const auto columns = header_columns(fields)) {
       header = columns;
+      width = fields.size();
       continue;
     }
     const std::string place = fmt::format("{}:{}", path, number);
     const Columns columns = header.value_or(Columns{0, 1, 2});
-    if (header ? fields.size() <= std::ranges::max(columns) : fields.size() != 3) {
+    if (fields.size() <= std::ranges::max(columns) || fields.size() > width) {
       throw UsageError(fmt::format("{}: expected m, n and k, found {:?}; start a comment with #",
                                    place, line.substr(0, 80)));
     }

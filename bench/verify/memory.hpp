@@ -37,6 +37,10 @@ class Memory {
   /// the sizes, if it cannot hold `bytes`.
   virtual std::byte* reserve(double bytes) = 0;
   virtual void set(std::byte* target, std::byte value, std::int64_t bytes) = 0;
+  virtual void set_lines(std::byte* target, std::byte value, std::int64_t bytes, std::int64_t lines,
+                         std::int64_t pitch) {
+    for (std::int64_t line = 0; line < lines; ++line) set(target + line * pitch, value, bytes);
+  }
   virtual void copy(std::byte* target, const std::byte* source, std::int64_t bytes) = 0;
   virtual void fill(const Matrix& matrix, const Pattern& pattern) = 0;
 
@@ -57,9 +61,7 @@ class Memory {
     const Extent& extent = matrix.extent;
     const std::int64_t lines = extent.ld == extent.inner() ? 1 : extent.outer();
     const std::int64_t bytes = extent.rows * extent.columns * matrix.element_bytes() / lines;
-    for (std::int64_t line = 0; line < lines; ++line) {
-      set(matrix.data + line * extent.ld * matrix.element_bytes(), matrix.undefined(), bytes);
-    }
+    set_lines(matrix.data, matrix.undefined(), bytes, lines, extent.ld * matrix.element_bytes());
   }
 };
 

@@ -1,0 +1,80 @@
+// flopgate-sweep SECONDS SEED: times and checks the Hopper kernels' plausible choices on schmoo
+// shapes, and prints CSV. The constants of their cost model are fitted to this.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "bench/cuda/cases.hpp"
+#include "bench/gemm_cases.hpp"
+#include "bench/verify/gemm_verify.hpp"
+#include "kernels/arithmetic.hpp"
+#include "kernels/cuda/hopper/choice.hpp"
+
+namespace flopgate::bench {
+namespace {
+
+namespace hopper = cuda::hopper;
+
+void sweep(Gpu& gpu, const GemmProblem& problem) {
+  const cuda::Device device = cuda::current_device();
+  const auto predicted = [&](const hopper::Choice& choice) {
+    return hopper::predict(problem, choice, device);
+  };
+  std::vector<hopper::Choice> list = hopper::choices(problem, device);
+  std::ranges::stable_sort(list, {}, predicted);
+  const double best = predicted(list[0]);
+  std::erase_if(list, [&](const hopper::Choice& choice) { return predicted(choice) > 1.6 * best; });
+  list.resize(std::min<std::size_t>(list.size(), best > 300 ? 8 : best > 50 ? 20 : 36));
+
+  Job job;
+  job.cache = Cache::cold;
+  job.work = gemm_work(problem);
+  job.copies = gpu.timer.cold_copies(job.work);
+  const Operands operands = place_operands(gpu.memory, problem, job.copies);
+  GemmCheck check(gpu.memory, problem, operands, random_inputs(problem.type));
+  operands.replicate(gpu.memory);
+  for (const hopper::Choice& choice : list) {
+    job.launch = bind(hopper::plan(problem, choice), operands);
+    check.reset_output();
+    const double seconds = gpu.timer.estimate(job);
+    try {
+      check.verify();
+    } catch (const WrongResult& wrong) {
+      fmt::print(stderr, "{} {} {}: {}\n", name(problem.type), name(problem.layout),
+                 hopper::describe(choice), wrong.what());
+    }
+    fmt::print("{},{},{},{},{},{},{},{},{},{},{},{},{:.3f},{:.3f}\n", name(problem.type),
+               name(problem.layout), problem.m, problem.n, problem.k,
+               static_cast<int>(choice.engine), choice.tile_m, choice.tile_n, choice.resident,
+               static_cast<int>(choice.pairing), choice.cluster_k, choice.slices, predicted(choice),
+               seconds * 1e6);
+  }
+  std::fflush(stdout);
+}
+
+void run(double seconds, std::uint64_t seed) {
+  Gpu gpu;
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(seconds);
+  constexpr std::array kTypes{Type::f16f32, Type::f32, Type::f16, Type::f64, Type::i8};
+  fmt::print("type,layout,m,n,k,engine,tile_m,tile_n,resident,pairing,cluster_k,slices,"
+             "predicted_us,measured_us\n");
+  std::size_t turn = 0;
+  for (const Shape& shape : schmoo(10000, seed)) {
+    if (std::chrono::steady_clock::now() > deadline) return;
+    const Type type = kTypes.at(turn++ % kTypes.size());
+    const Layout layout{turn % 2 == 0 ? Order::n : Order::t, turn % 4 < 2 ? Order::n : Order::t};
+    sweep(gpu, {type, layout, shape.m, shape.n, round_up(shape.k, type == Type::i8 ? 32 : 16)});
+  }
+}
+
+}  // namespace
+}  // namespace flopgate::bench
+
+int main(int argc, char** argv) try {
+  if (argc != 3) throw std::invalid_argument("usage: flopgate-sweep SECONDS SEED");
+  flopgate::bench::run(std::stod(argv[1]), std::stoull(argv[2]));
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 2;
+}

@@ -1,0 +1,7 @@
+if(FLOPGATE_HAS_CUDA)
+  set(sources gemm_test.cpp reduce_test.cpp wmma_test.cpp)
+  if(FLOPGATE_HAS_HOPPER)
+    list(APPEND sources accuracy_test.cpp hopper_test.cpp)
+  endif()
+  flopgate_test(cuda_test SOURCES ${sources} LIBRARIES flopgate::bench)
+endif()

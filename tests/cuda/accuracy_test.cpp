@@ -1,0 +1,156 @@
+// f32 must stay fp32: `auto`, and its route through halves, against SGEMM on many kinds of data.
+#include <cmath>
+#include <functional>
+#include <map>
+
+#include "bench/peers/cublas.hpp"
+#include "kernels/cuda/hopper/choice.hpp"
+#include "kernels/cuda/hopper/prepare.hpp"
+#include "tests/cuda/gpu_test.hpp"
+
+namespace flopgate::test {
+namespace {
+
+namespace hopper = cuda::hopper;
+using Generator = std::mt19937_64;
+/// Makes the element at `across` (a row of A or a column of B) and `k`.
+using Distribution = std::function<double(Generator&, std::int64_t across, std::int64_t k)>;
+
+double uniform(Generator& g) { return std::uniform_real_distribution(-1.0, 1.0)(g); }
+double normal(Generator& g) { return std::normal_distribution()(g); }
+double spread(std::int64_t index, int widest) {
+  return std::exp2(bench::Pattern{.seed = 7}.at(index, 0) * widest);
+}
+
+const std::map<std::string, Distribution>& distributions() {
+  static const std::map<std::string, Distribution> kAll{
+      {"uniform", [](Generator& g, auto...) { return uniform(g); }},
+      {"positive", [](Generator& g, auto...) { return std::abs(uniform(g)); }},
+      {"normal", [](Generator& g, auto...) { return normal(g); }},
+      {"lognormal", [](Generator& g, auto...) { return std::exp(normal(g)); }},
+      {"wide", [](Generator& g, auto...) { return std::copysign(std::exp(4 * normal(g)), uniform(g)); }},
+      {"row_scaled", [](Generator& g, auto across, auto) { return normal(g) * spread(across, 30); }},
+      {"k_scaled", [](Generator& g, auto, auto k) { return normal(g) * spread(k, 20); }},
+      {"fading", [](Generator& g, auto, auto k) { return normal(g) * std::exp2(-k / 64.0); }},
+      {"sparse", [](Generator& g, auto...) { return g() % 50 == 0 ? normal(g) : 0; }},
+      {"rectified", [](Generator& g, auto...) { return std::max(0.0, normal(g)); }},
+      {"diagonal", [](Generator& g, auto across, auto k) { return across == k ? normal(g) : 0; }},
+      {"small", [](Generator& g, auto...) { return uniform(g) * 1e-12; }},
+      {"tiny", [](Generator& g, auto...) { return uniform(g) * 1e-20; }},
+      {"huge", [](Generator& g, auto...) { return uniform(g) * 1e17; }}};
+  return kAll;
+}
+
+class Accuracy : public GpuTest, public testing::WithParamInterface<std::string> {
+ protected:
+  /// Both inputs run along k.
+  void load(std::int64_t side, std::int64_t k, const Distribution& distribution) {
+    problem_ = {Type::f32, {Order::t, Order::n}, side, side, k};
+    operands_ = bench::place_operands(memory_, problem_);
+    for (const auto operand : {bench::kA, bench::kB}) {
+      std::vector<float> values(side * k);
+      for (std::int64_t i = 0; i < side * k; ++i) {
+        values[i] = static_cast<float>(distribution(generator_, i / k, i % k));
+      }
+      const bench::Matrix matrix = operands_->at(operand);
+      memory_.copy(matrix.data, std::as_bytes(std::span(values)).data(), matrix.bytes());
+    }
+  }
+
+  std::vector<float> product(const GemmPlan& plan) {
+    const bench::Matrix c = operands_->at(bench::kC);
+    memory_.poison(c);
+    memory_.run(bench::bind(plan, *operands_));
+    return memory_.fetch(reinterpret_cast<const float*>(c.data), problem_.m * problem_.n);
+  }
+
+  GemmPlan sgemm() const { return bench::cublas_gemm().plans(problem_).front(); }
+
+  std::vector<GemmPlan> ours() const {
+    std::vector<GemmPlan> plans{plan_gemm(Backend::cuda, "auto", problem_)};
+    if (cuda::current_device().capability == 90) {
+      plans.push_back(hopper::plan(problem_, {hopper::Engine::wgmma, 128, 128}));
+    }
+    return plans;
+  }
+
+  bool screened_out() {
+    const hopper::Preparation split = hopper::plan_split(problem_);
+    const hopper::Screen screen =
+        split
+            .launch({operands_->at(bench::kA).data, operands_->at(bench::kB).data, nullptr,
+                     memory_.workspace(split.workspace_bytes), memory_.stream()})
+            .screen;
+    return std::ranges::max(memory_.fetch(screen.flags, screen.blocks)) != 0;
+  }
+
+  GemmProblem problem_;
+  std::optional<bench::Operands> operands_;
+
+ private:
+  Generator generator_{1};
+};
+
+TEST_P(Accuracy, WithinTwiceSgemm) {
+  for (const auto& [side, k] : {std::array{256, 64}, {256, 203}, {384, 1024}, {128, 8192}}) {
+    load(side, k, distributions().at(GetParam()));
+    std::vector<bench::Position> all;
+    for (std::int64_t i = 0; i < side * side; ++i) all.push_back({i % side, i / side});
+    const auto exact = memory_.dots(operands_->at(bench::kA), operands_->at(bench::kB), all);
+    const auto worst_error = [&](const GemmPlan& plan) {
+      const std::vector<float> c = product(plan);
+      double worst = 0;
+      for (std::size_t i = 0; i < c.size(); ++i) {
+        const double error = std::abs(c[i] - exact[i].value);
+        if (std::isnan(error)) return HUGE_VAL;
+        if (error > 0) worst = std::max(worst, error / exact[i].magnitude);
+      }
+      return worst;
+    };
+    const double reference = std::max(worst_error(sgemm()), 0x1p-24);
+    for (const GemmPlan& plan : ours()) {
+      const double error = worst_error(plan);
+      RecordProperty(std::to_string(k) + " " + plan.choice, std::to_string(error / reference));
+      EXPECT_LE(error, 2 * reference) << "k = " << k << ", " << plan.choice;
+    }
+  }
+}
+
+std::vector<std::string> distribution_names() {
+  std::vector<std::string> names;
+  for (const auto& entry : distributions()) names.push_back(entry.first);
+  return names;
+}
+
+INSTANTIATE_TEST_SUITE_P(Data, Accuracy, testing::ValuesIn(distribution_names()),
+                         [](const auto& test) { return test.param; });
+
+using Special = Accuracy;
+
+TEST_F(Special, InfinityAndNanLandWhereSgemmPutsThem) {
+  load(256, 300, [](Generator& g, auto...) -> double {
+    return std::array{HUGE_VAL, -HUGE_VAL, std::nan(""), 0.0, normal(g)}.at(
+        std::min<std::uint64_t>(g() % 4000, 4));
+  });
+  const auto kind = [](float x) { return std::isnan(x) ? 'n' : !std::isinf(x) ? '.' : x > 0 ? '+' : '-'; };
+  const std::vector<float> expected = product(sgemm());
+  ASSERT_GT(std::ranges::count(expected, '+', kind), 0);
+  for (const GemmPlan& plan : ours()) {
+    EXPECT_TRUE(std::ranges::equal(product(plan), expected, {}, kind, kind)) << plan.choice;
+  }
+}
+
+TEST_F(Special, LargeOrdinaryDataKeepsTheFastPath) {
+  if (cuda::current_device().capability != 90) GTEST_SKIP() << "not a Hopper GPU";
+  for (const char* kind : {"normal", "uniform", "positive", "row_scaled", "small"}) {
+    load(kind == std::string("normal") ? 4096 : 512, 2049, distributions().at(kind));
+    EXPECT_FALSE(screened_out()) << kind;
+  }
+  for (const char* kind : {"wide", "sparse", "k_scaled"}) {
+    load(64, 512, distributions().at(kind));
+    EXPECT_TRUE(screened_out()) << kind;
+  }
+}
+
+}  // namespace
+}  // namespace flopgate::test

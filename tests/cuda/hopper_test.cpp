@@ -1,0 +1,67 @@
+// The ways to run a problem on Hopper, including those that the model would not choose for it.
+#include "kernels/cuda/hopper/choice.hpp"
+#include "tests/cuda/gpu_test.hpp"
+
+namespace flopgate::test {
+namespace {
+
+namespace hopper = cuda::hopper;
+
+constexpr cuda::Device kH100{90, 132, 50 << 20, 228 << 10};
+
+class Hopper : public GpuTest, public testing::WithParamInterface<Type> {
+ protected:
+  /// A smaller device makes small problems eligible for pairs of blocks.
+  void try_choices(int problems, std::int64_t side, std::int64_t depth, int sms) {
+    cuda::Device device = cuda::current_device();
+    if (device.capability != 90) GTEST_SKIP() << "not a Hopper GPU";
+    device.sms = sms;
+    for (int round = 0; round < problems; ++round) {
+      const GemmProblem problem = draw_problem(GetParam(), kLayouts.at(round % 4), side, depth);
+      const std::vector<hopper::Choice> list = hopper::choices(problem, device);
+      for (int i = 0; i < 3; ++i) {
+        const hopper::Choice choice = list.at(draw(0, std::ssize(list) - 1));
+        EXPECT_TRUE(is_right(problem, [&](const GemmProblem& p) { return hopper::plan(p, choice); }));
+      }
+    }
+  }
+};
+
+TEST_P(Hopper, RandomChoices) {
+  try_choices(4, 500, 400, 4);
+  try_choices(4, 200, 1500, 132);
+}
+
+TEST_P(Hopper, LargeRandomChoices) {
+  try_choices(40, 600, 900, 8);
+  try_choices(40, 300, 6000, 132);
+  try_choices(24, 5000, 500, 132);
+}
+
+INSTANTIATE_TEST_SUITE_P(Types, Hopper, testing::ValuesIn(kTypes),
+                         [](const auto& test) { return std::string(name(test.param)); });
+
+TEST(HopperChoice, EveryProblemHasOneThatFitsItsDepth) {
+  for (const Type type : kTypes) {
+    for (const std::int64_t m : {1, 33, 4096, 1 << 20}) {
+      for (const std::int64_t n : {1, 65, 4096}) {
+        for (const std::int64_t k : {1, 100, 4096, 500000}) {
+          const GemmProblem problem{type, kLayouts[0], m, n, k};
+          ASSERT_TRUE(hopper::accepts(problem, kH100));
+          const hopper::Choice choice = hopper::choose(problem, kH100);
+          const int depth = hopper::step_depth(choice, type);
+          EXPECT_LE(choice.cluster_k * choice.slices, (k + depth - 1) / depth);
+        }
+      }
+    }
+  }
+}
+
+TEST(HopperChoice, OtherGpusAreLeftToTheTilings) {
+  for (const int capability : {75, 80, 89, 100, 120}) {
+    EXPECT_FALSE(hopper::accepts({Type::f32, kLayouts[0], 64, 64, 64}, {capability, 100}));
+  }
+}
+
+}  // namespace
+}  // namespace flopgate::test
