@@ -9,4 +9,5 @@ target_link_libraries(flopgate_mlu PRIVATE Threads::Threads)
 # A fused multiply-add would round differently from one host to the next.
 target_compile_options(flopgate_mlu PRIVATE -ffp-contract=off)
 # These files only check and keep books; optimising them further would just slow the build.
-set_source_files_properties(copy.cpp core.cpp runtime.cpp tasks.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(copy.cpp core.cpp memory.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(runtime.cpp tasks.cpp PROPERTIES COMPILE_OPTIONS -O0)
