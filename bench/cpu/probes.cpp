@@ -1,7 +1,5 @@
 #include "bench/cpu/probes.hpp"
 
-#include <array>
-
 #include "kernels/cpu/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -21,14 +19,14 @@ using Vector = decltype(hn::Zero(kTag));
 constexpr int kChains = HWY_ARCH_ARM_A64 ? 16 : 12;
 
 template <std::size_t Count>
-HWY_INLINE float total(const std::array<Vector, Count>& parts) {
+HWY_INLINE float total(const Vector (&parts)[Count]) {
   Vector sum = hn::Zero(kTag);
   FLOPGATE_UNROLL for (const Vector& part : parts) sum = hn::Add(sum, part);
   return hn::GetLane(hn::SumOfLanes(kTag, sum));
 }
 
 float multiply_add(std::int64_t rounds, float factor) {
-  std::array<Vector, kChains> chains;
+  Vector chains[kChains];
   FLOPGATE_UNROLL for (int i = 0; i < kChains; ++i) chains[i] =
       hn::Set(kTag, static_cast<float>(i));
   const Vector factors = hn::Set(kTag, factor);
@@ -42,10 +40,10 @@ float multiply_add(std::int64_t rounds, float factor) {
 float sum(std::span<const float> data) {
   constexpr std::size_t kStreams = 4;
   const std::size_t length = data.size() / kStreams;
-  std::array<Vector, 2 * kStreams> sums;
+  Vector sums[2 * kStreams];
   FLOPGATE_UNROLL for (Vector& part : sums) part = hn::Zero(kTag);
   for (std::size_t i = 0; i < length; i += 2 * kLanes) {
-    FLOPGATE_UNROLL for (std::size_t j = 0; j < sums.size(); ++j) {
+    FLOPGATE_UNROLL for (std::size_t j = 0; j < 2 * kStreams; ++j) {
       sums[j] = hn::Add(sums[j], hn::LoadU(kTag, &data[j / 2 * length + i + j % 2 * kLanes]));
     }
   }

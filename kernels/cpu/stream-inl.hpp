@@ -54,7 +54,7 @@ class Weights {
     }
     const float* weight = data_;
     do {
-      std::array<Vector, Width> sum;
+      Vector sum[Width];
       FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) sum[j] = load_once(sums + j * kLanes);
       FLOPGATE_UNROLL for (int k = 0; k < Depth; ++k) {
         const Vector factor = hn::Set(kTag, weight[k]);
@@ -89,7 +89,7 @@ class HeldWeights {
   template <int Width>
   HWY_INLINE float* add(const float* b, Index ldb, float* sums) const {
     FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) {
-      std::array<Vector, Rows> sum;
+      Vector sum[Rows];
       FLOPGATE_UNROLL for (int i = 0; i < Rows; ++i) {
         sum[i] = load_once(sums + (i * Width + j) * kLanes);
       }

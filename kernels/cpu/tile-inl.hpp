@@ -55,7 +55,7 @@ class Tile {
   /// One step of k. The operand with fewer vectors is held while the other passes by.
   HWY_INLINE void add(const float* a, Index lda, const float* b) {
     if constexpr (Rows < Width) {
-      std::array<Vector, Rows> held;
+      Vector held[Rows];
       FLOPGATE_UNROLL for (int i = 0; i < Rows; ++i) held[i] = hn::Set(kTag, a[i * lda]);
       FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) {
         const Vector passing = load_for<Rows>(b + start(j));
@@ -64,7 +64,7 @@ class Tile {
         }
       }
     } else {
-      std::array<Vector, Width> held;
+      Vector held[Width];
       FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) held[j] = load_for<Rows>(b + start(j));
       FLOPGATE_UNROLL for (int i = 0; i < Rows; ++i) {
         const Vector passing = hn::Set(kTag, a[i * lda]);
@@ -79,7 +79,7 @@ class Tile {
   /// read before any of it is written.
   HWY_INLINE void store(float* c, Index ldc, float alpha, float beta) const {
     FLOPGATE_UNROLL for (int i = 0; i < Rows; ++i, c += ldc) {
-      std::array<Vector, Width> row;
+      Vector row[Width];
       FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) {
         row[j] = updated(c + start(j), sums_[i][j], alpha, beta);
       }

@@ -11,8 +11,9 @@ constexpr Tag kTag;
 constexpr Index kLanes = static_cast<Index>(hn::MaxLanes(kTag));
 constexpr int kRegisters = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64 ? 32 : 16;
 
+/// Plain arrays hold vectors: std::array's constructor would lack the target's attributes.
 template <int Rows, int Columns>
-using Grid = std::array<std::array<Vector, Columns>, Rows>;
+using Grid = Vector[Rows][Columns];
 
 /// Loads a vector that several multiply-adds use. Left alone, GCC folds the load into each of them.
 HWY_INLINE Vector load_once(const float* from) {

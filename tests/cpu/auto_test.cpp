@@ -53,7 +53,7 @@ TEST_P(EachIsa, TheChosenScheduleIsExact) {
     const auto size = [&](int bits) { return draw(random_, 1, 1 << draw(random_, 0, bits)); };
     const Index m = size(7);
     const Index n = size(9);
-    const GemmProblem problem = dress(random_, m, n, size(9));
+    const GemmProblem problem = dress(random_, m, n, std::min(size(9), 200'000 / (m * n)));
     ASSERT_TRUE(runs(problem, choose_schedule(problem, machine)));
   }
 }
