@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <cstring>
 #include <utility>
 #include <vector>
 
@@ -21,13 +19,14 @@
 HWY_BEFORE_NAMESPACE();
 
 // Each of these builds on those before it.
+// clang-format off
 #include "kernels/cpu/vectors-inl.hpp"
-
-#include "kernels/cpu/tile-inl.hpp"
-
-#include "kernels/cpu/blocks-inl.hpp"
-#include "kernels/cpu/dots-inl.hpp"
+#include "kernels/cpu/registers-inl.hpp"
+#include "kernels/cpu/tiles-inl.hpp"
+#include "kernels/cpu/packed-inl.hpp"
 #include "kernels/cpu/stream-inl.hpp"
+#include "kernels/cpu/dots-inl.hpp"
+// clang-format on
 
 namespace flopgate::cpu::HWY_NAMESPACE {
 
@@ -42,7 +41,7 @@ Index workspace(Index m, const Blocking& blocking) {
   const Index widest = blocking.width + kThinnestBlock + kLanes;
   switch (blocking.method) {
     case Method::packed:
-      return blocking.depth * widest;
+      return kTileRows * strip_stride(blocking.depth) + blocking.depth * widest;
     case Method::stream:
       return weight_floats(m) + sum_floats(m, widest);
     case Method::dots:

@@ -71,7 +71,6 @@ struct EvenParts {
     size = total / count;
     larger = total % count;
   }
-  HWY_INLINE Index start(Index part) const { return part * size + std::min(part, larger); }
   HWY_INLINE Index length(Index part) const { return size + (part < larger ? 1 : 0); }
 };
 

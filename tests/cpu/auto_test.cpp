@@ -46,6 +46,14 @@ TEST_P(EachIsa, AnyBlockingIsExact) {
   }
 }
 
+TEST_P(EachIsa, RowsOfAFourKilobytesApartAreExact) {
+  for (const Index k : {1, 45, 64}) {
+    GemmProblem problem = dress(random_, 19, 211, k);
+    problem.lda = 1024;
+    ASSERT_TRUE(runs(problem, {&isa(), {Method::packed, 32, 200}}));
+  }
+}
+
 // A small L2 brings the choices made for large problems down to sizes that are quick to check.
 TEST_P(EachIsa, TheChosenScheduleIsExact) {
   const Machine machine{isas().subspan(GetParam()), 16 << 10};

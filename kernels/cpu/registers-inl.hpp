@@ -94,13 +94,15 @@ class Tile {
   Grid<Rows, Width> sums_;
 };
 
-/// The pointers are to the tile's corner.
+/// The pointers are to the tile's corner. A tall tile has load slots to spare, and uses them to
+/// prefetch the `depth` floats at `next`, slowly enough never to wait for one.
 template <int Rows, int Width>
 void multiply_tile(const Layer& layer, const Run& run, const float* a, const float* b, Index ldb,
-                   float* c) {
+                   float* c, const float* next) {
   Tile<Rows, Width> tile(run.second, run.last);
   Index k = 0;
   do {
+    if constexpr (Rows >= kTileRows - 1) hwy::Prefetch(next + k);
     tile.add(a + k, layer.lda, b + k * ldb);
   } while (++k < layer.depth);
   // The constant takes the test of beta out of every vector's update.
