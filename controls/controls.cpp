@@ -14,6 +14,14 @@ using Floats4 = float __attribute__((vector_size(16)));
 using Floats8 = float __attribute__((vector_size(32)));
 using Floats16 = float __attribute__((vector_size(64)));
 
+template <class Vector, int kCount>
+[[gnu::always_inline]] inline void consume(const Vector (&sums)[kCount]) {
+  Vector total{};
+#pragma GCC unroll 16
+  for (const Vector& sum : sums) total += sum;
+  asm volatile("" : : "m"(total));
+}
+
 template <class Vector, int kUses>
 [[gnu::always_inline]] inline void stream_with(const float* data, std::size_t count) {
   // Eight or more independent sums keep two pipelined multiply-add units busy.
@@ -31,15 +39,40 @@ template <class Vector, int kUses>
       for (int use = 0; use < kUses; ++use) sums[load * kUses + use] += value * value;
     }
   }
-  Vector total{};
-#pragma GCC unroll 16
-  for (const Vector& sum : sums) total += sum;
-  asm volatile("" : : "m"(total));
+  consume(sums);
+}
+
+template <class Vector, int kRows, int kVectors>
+[[gnu::always_inline]] inline void panels_with(const float* data, std::size_t side) {
+  constexpr std::size_t kLanes = sizeof(Vector) / sizeof(float);
+  for (std::size_t left = 0; left + kVectors * kLanes <= side; left += kVectors * kLanes) {
+    Vector sums[kRows * kVectors];
+#pragma GCC unroll 8
+    for (Vector& sum : sums) sum = Vector{};
+    for (std::size_t depth = 0; depth < side; ++depth) {
+#pragma GCC unroll 8
+      for (int v = 0; v < kVectors; ++v) {
+        Vector value;
+        __builtin_memcpy(&value, data + depth * side + left + v * kLanes, sizeof value);
+#pragma GCC unroll 8
+        for (int row = 0; row < kRows; ++row) {
+          sums[row * kVectors + v] += value * data[row * side + depth];
+        }
+      }
+    }
+    consume(sums);
+  }
 }
 
 template <class Vector>
-[[gnu::always_inline]] inline void stream_as(const float* data, std::size_t count, int uses) {
-  if (uses >= 8) {
+[[gnu::always_inline]] inline void multiply_as(Walk walk, const float* data, std::size_t count,
+                                               int uses) {
+  if (walk == Walk::panels) {
+    std::size_t side = 4;
+    while (4 * side * side <= count) side *= 2;
+    if (side * side > count) return;
+    uses >= 2 ? panels_with<Vector, 4, 2>(data, side) : panels_with<Vector, 1, 8>(data, side);
+  } else if (uses >= 8) {
     stream_with<Vector, 8>(data, count);
   } else if (uses >= 4) {
     stream_with<Vector, 4>(data, count);
@@ -51,12 +84,14 @@ template <class Vector>
 }
 
 #ifdef __x86_64__
-[[gnu::target("avx512f,fma")]] void stream_avx512(const float* data, std::size_t count, int uses) {
-  stream_as<Floats16>(data, count, uses);
+[[gnu::target("avx512f,fma")]] void multiply_avx512(Walk walk, const float* data, std::size_t count,
+                                                    int uses) {
+  multiply_as<Floats16>(walk, data, count, uses);
 }
 
-[[gnu::target("avx2,fma")]] void stream_avx2(const float* data, std::size_t count, int uses) {
-  stream_as<Floats8>(data, count, uses);
+[[gnu::target("avx2,fma")]] void multiply_avx2(Walk walk, const float* data, std::size_t count,
+                                               int uses) {
+  multiply_as<Floats8>(walk, data, count, uses);
 }
 #endif
 
@@ -86,14 +121,14 @@ void issue() {
   }
 }
 
-void stream(const float* data, std::size_t count, int uses) {
+void multiply(Walk walk, const float* data, std::size_t count, int uses) {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512f")) return stream_avx512(data, count, uses);
+  if (__builtin_cpu_supports("avx512f")) return multiply_avx512(walk, data, count, uses);
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    return stream_avx2(data, count, uses);
+    return multiply_avx2(walk, data, count, uses);
   }
 #endif
-  stream_as<Floats4>(data, count, uses);
+  multiply_as<Floats4>(walk, data, count, uses);
 }
 
 double now() {
@@ -122,11 +157,11 @@ double time_issue() {
   return faster_of_two([](std::size_t) { issue(); });
 }
 
-double time_stream(const std::byte* data, std::size_t bytes, int uses, int passes,
-                   std::size_t stride) {
+double time_product(Walk walk, const std::byte* data, std::size_t bytes, int uses, int passes,
+                    std::size_t stride) {
   return faster_of_two([&](std::size_t run) {
     const auto* floats = reinterpret_cast<const float*>(data + run * stride);
-    for (int pass = 0; pass < passes; ++pass) stream(floats, bytes / sizeof(float), uses);
+    for (int pass = 0; pass < passes; ++pass) multiply(walk, floats, bytes / sizeof(float), uses);
   });
 }
 

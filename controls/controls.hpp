@@ -19,11 +19,19 @@ double time_chain();
 /// sibling hardware thread competes for.
 double time_issue();
 
-/// Reads `bytes` of floats in order, `passes` times, and feeds each to `uses` multiply-adds (1 to
-/// 8) on the widest vectors that the processor has. It is bound as a matrix product over the same
-/// data is: by the level of memory that holds them, or with many uses by arithmetic. The second run
+enum class Walk {
+  /// In the order of memory.
+  stream,
+  /// Down the column panels of the largest square that fits, as a register-tiled product does. It
+  /// leans on the prefetchers, which a neighbour's traffic disturbs more than it does a stream.
+  panels
+};
+
+/// Reads `bytes` of floats `passes` times, and feeds each to about `uses` multiply-adds (1 to 8) on
+/// the widest vectors that the processor has. It is bound as a matrix product over the same data
+/// is: by the level of memory that holds them, or with many uses by arithmetic. The second run
 /// starts `stride` bytes after the first.
-double time_stream(const std::byte* data, std::size_t bytes, int uses, int passes,
-                   std::size_t stride = 0);
+double time_product(Walk walk, const std::byte* data, std::size_t bytes, int uses, int passes,
+                    std::size_t stride = 0);
 
 }  // namespace flopgate::controls

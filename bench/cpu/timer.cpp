@@ -5,8 +5,6 @@
 #include <cmath>
 #include <limits>
 
-#include "controls/controls.hpp"
-
 namespace flopgate::bench {
 
 using Steady = std::chrono::steady_clock;
@@ -39,7 +37,7 @@ void CpuTimer::load(const Job& job) {
 
 // The control reads the case's own operands, so it meets the same cache sets, and leaves a warm
 // cache warm. Under a cold cache it reads the sets that lie furthest from their next use.
-double CpuTimer::time_control(int copy) const {
+double CpuTimer::time_control(controls::Walk walk, int copy) const {
   constexpr double kCached = 128 << 10;
   constexpr double kShortest = 1 << 20;
   const double uses = 2 * job_.work.flops / std::max(job_.work.bytes, 1.0);
@@ -51,11 +49,11 @@ double CpuTimer::time_control(int copy) const {
   if (job_.copies < 4) {
     const int passes =
         1 + static_cast<int>(kShortest / std::max(bytes * std::max(multiplies, 1), 1e3));
-    return controls::time_stream(operands, size, multiplies, passes);
+    return controls::time_product(walk, operands, size, multiplies, passes);
   }
   const auto set = static_cast<std::size_t>(job_.work.bytes) / 64 * 64;
   const int far = (copy + job_.copies / 2) % (job_.copies - 1);
-  return controls::time_stream(operands + far * set, size, multiplies, 1, set);
+  return controls::time_product(walk, operands + far * set, size, multiplies, 1, set);
 }
 
 void CpuTimer::launch(std::int64_t count, int& copy) const {
@@ -83,12 +81,14 @@ void CpuTimer::time(benchmark::State& state) {
   int copy = 0;
   int visits = 0;
   double stream = 0;
+  double panels = 0;
   double issue = 0;
   double chain = 0;
   const auto visit_controls = [&] {
     chain += controls::time_chain();
     issue += controls::time_issue();
-    stream += time_control(copy);
+    panels += time_control(controls::Walk::panels, copy);
+    stream += time_control(controls::Walk::stream, copy);
     ++visits;
   };
 
@@ -105,6 +105,7 @@ void CpuTimer::time(benchmark::State& state) {
   state.KeepRunningBatch(1);  // Stops the clock.
   visit_controls();
   state.counters["control_seconds"] = stream / visits;
+  state.counters["control_seconds:panels"] = panels / visits;
   state.counters["control_seconds:issue"] = issue / visits;
   state.counters["control_seconds:chain"] = chain / visits;
 }

@@ -4,6 +4,7 @@
 
 #include "bench/timer.hpp"
 #include "bench/verify/host_memory.hpp"
+#include "controls/controls.hpp"
 
 namespace flopgate::bench {
 
@@ -17,7 +18,7 @@ class CpuTimer final : public Timer {
   void time(benchmark::State& state) override;
 
  private:
-  double time_control(int copy) const;
+  double time_control(controls::Walk walk, int copy) const;
   void launch(std::int64_t count, int& copy) const;
   void launch_planted(std::int64_t count, int& copy) const;
 

@@ -30,8 +30,9 @@ std::map<std::string, double> time_machine_controls(int cpu) {
   std::map<std::string, double> seconds;
   seconds[prefix + "chain"] = controls::time_chain();
   seconds[prefix + "issue"] = controls::time_issue();
-  seconds[prefix + "cache"] = controls::time_stream(data, kCached, 2, 8);
-  seconds[prefix + "memory"] = controls::time_stream(data + slice, kSlice, 1, 1, kSlice);
+  seconds[prefix + "cache"] = controls::time_product(controls::Walk::panels, data, kCached, 4, 8);
+  seconds[prefix + "memory"] =
+      controls::time_product(controls::Walk::stream, data + slice, kSlice, 1, 1, kSlice);
   slice = (slice + 2 * kSlice) % kRing;
   if (moved) sched_setaffinity(0, sizeof allowed, &allowed);
   return seconds;
