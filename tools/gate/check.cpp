@@ -6,7 +6,8 @@
 #include "tools/compare/compare.hpp"
 #include "tools/gate/gate.hpp"
 #include "tools/judge/controlled.hpp"
-#include "tools/judge/match.hpp"
+#include "tools/judge/counts.hpp"
+#include "tools/judge/sequential.hpp"
 #include "tools/report/words.hpp"
 #include "tools/results/machine.hpp"
 #include "tools/store/baselines.hpp"
@@ -103,6 +104,19 @@ void weigh_obstacles(const Applicable& found, const CheckOptions& options, Resul
   }
 }
 
+/// Asks for a few more processes of each host case that would keep the suite from passing.
+run::Wishes host_suspects(const judge::Verdict& verdict, const Run& next) {
+  run::Wishes wishes;
+  for (std::size_t i = 0; i < next.cases.size(); ++i) {
+    const judge::CaseVerdict& c = verdict.cases[i];
+    const bool suspect = c.gated && !c.accepted && c.ratio > 1 + c.threshold;
+    if (suspect && !judge::is_device_timed(next.cases[i]) && !judge::has_counts(next.cases[i])) {
+      run::wish(wishes, next.cases[i], next.cases[i].samples.size() + 4);
+    }
+  }
+  return wishes;
+}
+
 void prompt_for_baseline(judge::Verdict& verdict) {
   const auto faster = std::ranges::count_if(
       verdict.cases, [](auto& c) { return c.gated && c.outcome == judge::Outcome::faster; });
@@ -120,7 +134,7 @@ Result check(const run::Program& program, const judge::Policy& policy, const run
   // The baseline's processes give the noise, so two new ones can already decide.
   constexpr std::size_t kFewestProcesses = 2;
   // Beyond this it is the baseline's own error that keeps a case undecided.
-  constexpr std::size_t kMostProcesses = 90;
+  constexpr std::size_t kMostProcesses = 40;
 
   run::Sampler sampler(program, policy, true);
   run::Campaign campaign({&sampler}, plan);
@@ -145,15 +159,22 @@ Result check(const run::Program& program, const judge::Policy& policy, const run
                             how)
         .verdict;
   };
-  campaign.pursue(
-      [&] { return run::wishes_of(judge_now(), sampler.run(), kFewestProcesses, kMostProcesses); });
+  int visits = 0;
+  campaign.pursue([&] {
+    const judge::Verdict verdict = judge_now();
+    run::Wishes wishes = run::wishes_of(verdict, sampler.run(), kFewestProcesses, kMostProcesses);
+    if (!wishes.empty()) return wishes;
+    // A neighbour's burst can outlast a dozen short processes, so suspects are visited again later.
+    wishes = host_suspects(verdict, sampler.run());
+    return !wishes.empty() && ++visits <= 3 && campaign.rest(0.7) ? wishes : run::Wishes();
+  });
 
   result.verdict = judge_now();
   result.next = sampler.run();
   for (const Run& file : found.files) note_versions(file, result.next, result.verdict);
+  excuse_idle_shard(campaign, result.verdict);
   weigh_obstacles(found, options, result);
   prompt_for_baseline(result.verdict);
-  excuse_idle_shard(campaign, result.verdict);
   return result;
 }
 

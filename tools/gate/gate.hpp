@@ -44,7 +44,7 @@ struct RecordOptions {
 Result record(const run::Program& program, const judge::Policy& policy, const run::Plan& plan,
               const RecordOptions& options);
 
-/// Lets a shard pass that was left without a case.
+/// Lets a shard pass that was left without a case to judge.
 void excuse_idle_shard(const run::Campaign& campaign, judge::Verdict& verdict);
 
 /// Notes each compiler, driver or peer whose version differs between the runs.

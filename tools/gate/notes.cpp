@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "tools/gate/gate.hpp"
+#include "tools/judge/judge.hpp"
 
 namespace flopgate::gate {
 namespace {
@@ -21,9 +22,13 @@ std::string subject_of(const std::string& key) {
 }  // namespace
 
 void excuse_idle_shard(const run::Campaign& campaign, judge::Verdict& verdict) {
-  if (!campaign.is_idle()) return;
+  if (!campaign.is_part_of_more() || verdict.overall != judge::Overall::cannot_judge ||
+      std::ranges::any_of(verdict.cases,
+                          [](auto& c) { return c.gated && judge::was_compared(c); })) {
+    return;
+  }
   verdict.overall = judge::Overall::pass;
-  verdict.reason = "There are more shards than groups of cases, and this one has none.";
+  verdict.reason = "Other shards have the cases to judge: this one has none.";
 }
 
 void note_versions(const results::Run& base, const results::Run& next, judge::Verdict& verdict) {

@@ -78,12 +78,17 @@ Result record(const run::Program& program, const judge::Policy& policy, const ru
 
   campaign.pursue([&] {
     run::Wishes wishes;
+    bool on_host = false;
     if (has_gated_failure(fresh, policy)) return wishes;
     for (const Case& c : fresh.cases) {
       if (left_alone.contains(store::device_for(fresh.context, c))) continue;
-      run::wish(wishes, c,
-                processes_wanted(c, judge::settings_for(policy, fresh, c.name), options.processes));
+      const auto wanted =
+          processes_wanted(c, judge::settings_for(policy, fresh, c.name), options.processes);
+      run::wish(wishes, c, std::min(wanted, c.samples.size() + 6));
+      on_host |= wanted > c.samples.size() && !judge::is_device_timed(c);
     }
+    // A small suite would be done within one burst of a neighbour's, and store that as its speed.
+    if (on_host) campaign.rest(0.2);
     return wishes;
   });
 
@@ -96,7 +101,7 @@ Result record(const run::Program& program, const judge::Policy& policy, const ru
   std::vector<std::string> notes;
   std::vector<std::string> outcomes;
   auto parts = by_device(fresh, notes);
-  if (parts.empty() && !campaign.is_idle()) {
+  if (parts.empty() && !campaign.is_part_of_more()) {
     throw results::InputError(fmt::format("{} measured no case{}: nothing was recorded",
                                           program.label,
                                           plan.filter.empty() ? "" : " that matches the filter"));
@@ -132,7 +137,6 @@ Result record(const run::Program& program, const judge::Policy& policy, const ru
   verdict.reason = fmt::format("{}", fmt::join(outcomes, " "));
   std::ranges::move(notes, std::back_inserter(verdict.notes));
   note_versions(result.base, fresh, verdict);
-  excuse_idle_shard(campaign, verdict);
   return result;
 }
 

@@ -10,11 +10,6 @@
 namespace flopgate::judge {
 namespace {
 
-bool was_compared(const CaseVerdict& c) {
-  return c.outcome == Outcome::slower || c.outcome == Outcome::faster ||
-         c.outcome == Outcome::same || c.outcome == Outcome::inconclusive;
-}
-
 bool is_doubtful(const CaseVerdict& c) {
   return c.gated && c.outcome == Outcome::inconclusive && !c.accepted;
 }
@@ -57,6 +52,11 @@ std::optional<double> geomean(const std::vector<CaseVerdict>& cases) {
 }
 
 }  // namespace
+
+bool was_compared(const CaseVerdict& c) {
+  return c.outcome == Outcome::slower || c.outcome == Outcome::faster ||
+         c.outcome == Outcome::same || c.outcome == Outcome::inconclusive;
+}
 
 void conclude(Verdict& verdict, Mode mode) {
   const auto& cases = verdict.cases;

@@ -15,17 +15,14 @@ namespace {
 using results::Case;
 using results::Sample;
 
-// No control shares a case's bottleneck exactly. A claim of change must survive the case having
-// moved by this much more than its control did.
-constexpr double kMismatch = 0.25;
-
 struct Side {
+  bool on_host = true;
   std::vector<const Sample*> samples;
   std::vector<double> log_costs;
 };
 
 Side usable(const Case& measured, const Metric& metric) {
-  Side side;
+  Side side{.on_host = !is_device_timed(measured)};
   for (const Sample& sample : measured.samples) {
     const auto cost = metric.cost(measured, sample);
     if (!cost || is_throttled(sample)) continue;
@@ -35,13 +32,21 @@ Side usable(const Case& measured, const Metric& metric) {
   return side;
 }
 
+// A host's noise only adds time, and may do so for most of a day; a device's is symmetric.
+stats::Centre centre_of(const Side& side, const std::vector<double>& values) {
+  return side.on_host ? stats::lower_quintile(values) : stats::trimmed_mean(values);
+}
+
 /// A case's two sides as one control sees them. The control "" is none at all.
 struct View {
   std::string control;
-  stats::Trimmed base;
-  stats::Trimmed next;
+  stats::Centre base;
+  stats::Centre next;
+  /// The new side's fastest process.
+  double best = 0;
   /// The log ratio of the control's own time: how much slower the machine has become.
   double drift = 0;
+  double drift_variance = 0;
 
   [[nodiscard]] stats::Spread pooled() const {
     const double freedom = base.spread.freedom + next.spread.freedom;
@@ -62,8 +67,11 @@ std::optional<View> view_through(const std::string& control, const Side& base, c
       own[i] = std::log(seconds->second);
       relative[i] -= own[i];
     }
-    (side == &base ? view.base : view.next) = stats::trimmed_mean(std::move(relative));
-    view.drift += (side == &base ? -1 : 1) * stats::trimmed_mean(std::move(own)).centre;
+    (side == &base ? view.base : view.next) = centre_of(*side, relative);
+    const stats::Centre level = centre_of(*side, own);
+    view.drift += side == &base ? -level.value : level.value;
+    view.drift_variance = std::max(view.drift_variance, level.spread.variance);
+    view.best = std::ranges::min(relative);
   }
   return view;
 }
@@ -75,13 +83,20 @@ std::vector<View> views_of(const Side& base, const Side& next) {
     if (!name.starts_with(kControl)) continue;
     if (auto view = view_through(name, base, next)) views.push_back(std::move(*view));
   }
-  if (!views.empty() && views.front().control == kControl) return views;
-
-  // The benchmark brought no control, so its bottleneck is unknown, and may be one that no control
-  // shares. The middle drift stands for the machine, unless the case plainly follows another.
-  std::ranges::sort(views, {}, &View::drift);
-  if (!views.empty()) std::swap(views.front(), views[(views.size() - 1) / 2]);
-  views.push_back(*view_through("", base, next));
+  if (!base.on_host && !views.empty()) {
+    // A device mostly runs as it did before, and more steadily than a brief control can tell. Until
+    // the control has clearly moved, dividing by it would only add its noise.
+    if (std::abs(views[0].drift) <= 3 * std::sqrt(views[0].drift_variance)) {
+      views.insert(views.begin(), *view_through("", base, next));
+    }
+  } else if (views.empty() || views.front().control != kControl) {
+    // The benchmark brought no control, so its bottleneck is unknown, and may be one that no
+    // control shares. The middle drift stands for the machine.
+    std::ranges::sort(views, {}, &View::drift);
+    if (!views.empty()) std::swap(views.front(), views[(views.size() - 1) / 2]);
+    views.push_back(*view_through("", base, next));
+  }
+  // A case that plainly follows another control from process to process shares its bottleneck.
   const auto closest =
       std::ranges::min_element(views, {}, [](const View& v) { return v.pooled().variance; });
   if (2 * closest->pooled().variance < views.front().pooled().variance) {
@@ -90,26 +105,51 @@ std::vector<View> views_of(const Side& base, const Side& next) {
   return views;
 }
 
-Estimate estimate_case(const std::vector<View>& views, stats::Spread spread, double alpha,
-                       double threshold) {
+/// How much more than the trusted control the machine alone may have slowed the case (`sign` 1) or
+/// sped it up (-1). This error is the same in every process, so more of them do not shrink it.
+double allowance(const std::vector<View>& views, double sign) {
+  // No control shares a case's bottleneck exactly.
+  constexpr double kMismatch = 0.25;
+  // A control that leaves this many times the variance unexplained is not one the case follows.
+  constexpr double kUnrelated = 6;
+  const View& trusted = views.front();
+  double most = sign * trusted.drift;
+  for (const View& view : views) {
+    if (view.pooled().variance > kUnrelated * trusted.pooled().variance) continue;
+    most = std::max(most, sign * view.drift + kMismatch * std::abs(view.drift));
+  }
+  // A busy sibling thread slows `issue` and spares `chain`. Dense code loses twice what `issue`
+  // does.
+  const auto issue = std::ranges::find(views, fmt::format("{}:issue", kControl), &View::control);
+  const auto chain = std::ranges::find(views, fmt::format("{}:chain", kControl), &View::control);
+  const bool senses_sibling = issue != views.end() && chain != views.end();
+  const double crowding = senses_sibling ? std::max(0.0, sign * (issue->drift - chain->drift)) : 0;
+  return most - sign * trusted.drift + crowding;
+}
+
+Estimate estimate_case(const std::vector<View>& views, const Matched& matched, stats::Spread spread,
+                       double alpha) {
+  const double threshold = matched.settings.threshold;
   const View& trusted = views.front();
   // Either day may have been the noisier one, and a few processes cannot show that it was not.
-  const auto variance_of = [&](const stats::Trimmed& side) {
+  const auto variance_of = [&](const stats::Centre& side) {
     return std::max(spread.variance, side.spread.variance) / side.size;
   };
   const double error = std::sqrt(variance_of(trusted.base) + variance_of(trusted.next));
   Estimate estimate = sequential_interval(
-      {trusted.next.centre - trusted.base.centre, error, spread.freedom}, alpha, threshold);
+      {trusted.next.value - trusted.base.value, error, spread.freedom}, alpha, threshold);
   if (!estimate.low) return estimate;
 
-  double most = trusted.drift;
-  double least = trusted.drift;
-  for (const View& view : views) {
-    most = std::max(most, view.drift + kMismatch * std::abs(view.drift));
-    least = std::min(least, view.drift - kMismatch * std::abs(view.drift));
-  }
-  *estimate.low *= std::exp(trusted.drift - most);
-  if (*estimate.ratio < 1 / (1 + threshold)) *estimate.high *= std::exp(trusted.drift - least);
+  const bool on_host = !is_device_timed(*matched.next);
+  // A case that scatters between processes also wanders between days, by something like half as
+  // much; and it is not slower if even one process ran as fast as the baseline's.
+  const double wander = on_host ? std::sqrt(trusted.pooled().variance) / 3 : 0;
+  if (on_host) estimate.low = std::min(*estimate.low, std::exp(trusted.best - trusted.base.value));
+  *estimate.low *= std::exp(-allowance(views, 1) - wander);
+  if (*estimate.ratio < 1 / (1 + threshold))
+    *estimate.high *= std::exp(allowance(views, -1) + wander);
+  // However short the budget, nothing is blamed that was not measured again.
+  if (trusted.next.size < (on_host ? 6 : 2)) estimate.low = std::min(*estimate.low, 1.0);
   if (std::abs(trusted.drift) > std::max(threshold, 0.01)) {
     estimate.detail =
         fmt::format("allows for its control's {:+.1f}%", 100 * std::expm1(trusted.drift));
@@ -145,9 +185,8 @@ std::vector<Estimate> estimate_controlled(std::span<const Matched> cases, double
 
   std::vector<Estimate> estimates;
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    estimates.push_back(
-        views[i].empty() ? no_usable_sample(cases[i])
-                         : estimate_case(views[i], spreads[i], alpha, cases[i].settings.threshold));
+    estimates.push_back(views[i].empty() ? no_usable_sample(cases[i])
+                                         : estimate_case(views[i], cases[i], spreads[i], alpha));
   }
   return estimates;
 }

@@ -166,10 +166,13 @@ Verdict judge(const results::Run& base, const results::Run& next, const Policy& 
 
   const bool in_common =
       std::ranges::any_of(pairs, [](auto& p) { return p.base != nullptr && p.next != nullptr; });
+  // With nothing in common the base is for another program, not one that lost its cases. A filter
+  // or a shard, though, may hold only lost cases.
+  const bool related = in_common || next.cases.empty() || next.context.contains("flopgate_shard");
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     accept(policy, verdict.cases[i], verdict.notes);
     verdict.cases[i].fails_gate =
-        fails_gate(verdict.cases[i], pairs[i], in_common ? mode : Mode::compare);
+        fails_gate(verdict.cases[i], pairs[i], related ? mode : Mode::compare);
   }
   conclude(verdict, mode);
   if (!in_common && verdict.overall == Overall::cannot_judge) {

@@ -49,6 +49,9 @@ Verdict judge(const results::Run& base, const results::Run& next, const Policy& 
 /// slower, faster, same or inconclusive.
 Outcome classify(const Estimate& estimate, double threshold);
 
+/// Whether the outcome is one of those four.
+bool was_compared(const CaseVerdict& c);
+
 /// Sets `overall`, `reason` and `geomean` from the cases.
 void conclude(Verdict& verdict, Mode mode);
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "tools/judge/sequential.hpp"
-#include "tools/stats/trimmed.hpp"
+#include "tools/stats/centre.hpp"
 
 namespace flopgate::judge {
 namespace {
@@ -31,21 +31,21 @@ bool are_paired(const results::Run& base, const results::Run& next) {
 }
 
 std::vector<Estimate> estimate_paired(std::span<const Matched> cases, double alpha) {
-  std::vector<stats::Trimmed> summaries;
+  std::vector<stats::Centre> summaries;
   std::vector<stats::Spread> spreads;
   for (const Matched& matched : cases) {
     auto ratios = log_ratios(matched);
-    summaries.push_back(ratios.empty() ? stats::Trimmed{} : stats::trimmed_mean(std::move(ratios)));
+    summaries.push_back(ratios.empty() ? stats::Centre{} : stats::trimmed_mean(std::move(ratios)));
     spreads.push_back(summaries.back().spread);
   }
   spreads = moderate_by_kind(cases, spreads);
 
   std::vector<Estimate> estimates;
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    const stats::Trimmed& own = summaries[i];
+    const stats::Centre& own = summaries[i];
     estimates.push_back(
         own.size == 0 ? no_usable_sample(cases[i])
-                      : sequential_interval({own.centre, std::sqrt(spreads[i].variance / own.size),
+                      : sequential_interval({own.value, std::sqrt(spreads[i].variance / own.size),
                                              spreads[i].freedom},
                                             alpha, cases[i].settings.threshold));
   }

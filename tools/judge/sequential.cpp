@@ -64,9 +64,8 @@ std::size_t processes_wanted(const CaseVerdict& verdict, const results::Case& me
                              std::size_t fewest) {
   const Outcome outcome = verdict.outcome;
   const bool changed = outcome == Outcome::slower || outcome == Outcome::faster;
-  const bool timed = changed || outcome == Outcome::same || outcome == Outcome::inconclusive;
-  if (!timed || verdict.metric.starts_with("count:") || verdict.base_samples.empty() ||
-      verdict.new_samples.empty()) {
+  if (!was_compared(verdict) || verdict.metric.starts_with("count:") ||
+      verdict.base_samples.empty() || verdict.new_samples.empty()) {
     return 0;
   }
   const std::size_t made = measured.samples.size();

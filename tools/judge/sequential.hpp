@@ -7,7 +7,7 @@
 #include <cstddef>
 
 #include "tools/judge/judge.hpp"
-#include "tools/stats/trimmed.hpp"
+#include "tools/stats/centre.hpp"
 
 namespace flopgate::judge {
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <thread>
 
 #include "tools/judge/match.hpp"
 #include "tools/judge/sequential.hpp"
@@ -48,10 +49,13 @@ void Campaign::open(const Expectation& expected) {
     std::ranges::copy(side->names(), std::back_inserter(names));
     context.insert(side->run().context.begin(), side->run().context.end());
   }
-  if (expected) std::ranges::copy(expected(context, names), std::back_inserter(names));
+  const auto others = expected ? expected(context, names) : sides_.back()->names();
   if (!plan_.shard.is_whole()) {
+    const auto own = shard_keys(sides_.front()->names(), context, {});
+    part_of_more_ =
+        std::ranges::any_of(others, [&](auto& n) { return own.contains(judge::case_key(n)); });
+    names.insert(names.end(), others.begin(), others.end());
     shard_ = shard_keys(names, context, plan_.shard);
-    idle_ = shard_.empty() && !names.empty();
     for (Sampler* side : sides_) side->annotate("flopgate_shard", plan_.shard.text());
     measure({shard_.begin(), shard_.end()});
   }
@@ -81,6 +85,12 @@ void Campaign::pursue(const std::function<Wishes()>& wishes) {
       if (!run_round(std::move(keys))) return;
     }
   }
+}
+
+bool Campaign::rest(double seconds) const {
+  if (now() + seconds - start_ > budget_) return false;
+  std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
+  return true;
 }
 
 // The two processes of a pair should lie close in time, and a control close to its case, so a

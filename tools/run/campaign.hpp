@@ -49,12 +49,15 @@ class Campaign {
   /// Measures every selected case once, whatever the budget. Shards are cut from the expected names
   /// too, so that exactly one of them misses a case that is gone.
   void open(const Expectation& expected = {});
-  /// Whether there are cases, but too few for this shard to get one.
-  [[nodiscard]] bool is_idle() const { return idle_; }
+  /// Whether this is a shard of a suite that has cases to compare, if perhaps in other shards.
+  [[nodiscard]] bool is_part_of_more() const { return part_of_more_; }
   /// Whether the filter and the shard select this name.
   [[nodiscard]] bool selects(const std::string& name) const;
   /// Asks for wishes and grants them, until none is left or the budget is spent.
   void pursue(const std::function<Wishes()>& wishes);
+  /// Waits, so that the next processes meet the machine in another mood. False, at once, if the
+  /// budget does not allow it.
+  bool rest(double seconds) const;
 
  private:
   bool run_round(std::vector<std::string> keys);
@@ -67,7 +70,7 @@ class Campaign {
   std::set<std::string> shard_;
   std::set<std::string> device_timed_;
   std::mt19937_64 random_{std::random_device()()};
-  bool idle_ = false;
+  bool part_of_more_ = false;
   double start_;
   double budget_ = 0;
   mutable double shown_ = 0;

@@ -122,9 +122,12 @@ std::vector<judge::GateChange> gate_changes(const Project& project, const fs::pa
   const std::string name = project.file.filename();
   // Read afresh: a threshold given on the command line is no change to the file.
   const Project now = fs::exists(project.file) ? load_project(project.file) : Project{};
+  // A raised threshold must not hide a raised baseline.
+  double threshold = project.policy.threshold;
   try {
     const auto text = earlier(name);
     const Project then = text ? parse_project(*text, name) : Project{};
+    threshold = std::min(threshold, then.policy.threshold);
     for (const auto& what : setting_changes(settings_of(then), settings_of(now)))
       changes.push_back({name, what});
   } catch (const results::InputError& error) {
@@ -142,9 +145,8 @@ std::vector<judge::GateChange> gate_changes(const Project& project, const fs::pa
       }
       const std::string after = results::read_file(root / file);
       if (after == *before || after == *before + '\n') continue;
-      changes.push_back({file, folder == workflows
-                                   ? "changed"
-                                   : file_change(*before, after, file, project.policy.threshold)});
+      changes.push_back(
+          {file, folder == workflows ? "changed" : file_change(*before, after, file, threshold)});
     }
   }
   return changes;

@@ -1,4 +1,4 @@
-#include "tools/stats/trimmed.hpp"
+#include "tools/stats/centre.hpp"
 
 #include <algorithm>
 
@@ -6,17 +6,25 @@
 
 namespace flopgate::stats {
 
-Trimmed trimmed_mean(std::vector<double> values) {
+Centre trimmed_mean(std::vector<double> values) {
   std::ranges::sort(values);
   const std::size_t cut = values.size() < 2 ? 0 : (values.size() - 2) / 5;
   const auto kept = std::span(values).subspan(cut, values.size() - 2 * cut);
   const auto n = static_cast<double>(values.size());
   const auto h = static_cast<double>(kept.size());
-  Trimmed result{.centre = mean(kept), .size = n};
+  Centre result{.value = mean(kept), .size = n};
   if (kept.size() < 2) return result;
   for (double& value : values) value = std::clamp(value, kept.front(), kept.back());
   result.spread = {variance(values) * n * (n - 1) / (h * (h - 1)), h - 1};
   return result;
+}
+
+Centre lower_quintile(const std::vector<double>& values) {
+  // For normal data, the 10th percentile lies 1.28 deviations under the median, and the 20th has
+  // 1.43 times the error of a mean.
+  const double spread = 1.43 * (quantile(values, 0.5) - quantile(values, 0.1)) / 1.28;
+  const auto n = static_cast<double>(values.size());
+  return {quantile(values, 0.2), {spread * spread, (n - 1) / 3}, n};
 }
 
 std::vector<Spread> moderate(std::span<const Spread> spreads) {

@@ -1,6 +1,5 @@
 #pragma once
-// The trimmed mean and its error, after Tukey, McLaughlin and Yuen. A burst of load spoils a few
-// processes badly and leaves the rest alone, so the outer fifth on each side is set aside.
+// Where a sample of processes lies, in ways that a burst of load does not move, and how surely.
 
 #include <span>
 #include <vector>
@@ -13,14 +12,18 @@ struct Spread {
   double freedom = 0;
 };
 
-struct Trimmed {
-  double centre = 0;
+struct Centre {
+  double value = 0;
   Spread spread;
   double size = 0;
 };
 
-/// Takes at least one value. Fewer than seven are not trimmed.
-Trimmed trimmed_mean(std::vector<double> values);
+/// For symmetric noise: the mean without the outer fifth on each side, with its error after Tukey,
+/// McLaughlin and Yuen. Takes at least one value; fewer than seven are not trimmed.
+Centre trimmed_mean(std::vector<double> values);
+
+/// For noise that only adds: the 20th percentile, with an error from the lower half's scatter.
+Centre lower_quintile(const std::vector<double>& values);
 
 /// Lets the cases of a suite lend each other what they know of the noise. A few processes say
 /// little about one case's variance, and one that is small by luck would raise a false alarm, so
