@@ -18,10 +18,12 @@ SharedLibrary load() {
   setenv("OPENBLAS_THREAD_TIMEOUT", "22", 0);
   SharedLibrary library{FLOPGATE_PEER_PATH, "libopenblas.so.0"};
 
-  // On a CPU newer than itself OpenBLAS falls back to SSE3 kernels, which would flatter ours.
+  // On a CPU that it does not know, OpenBLAS takes kernels for narrower vectors, which would
+  // flatter ours. A core type that the user has set stays.
   const int lanes = cpu::isas().front().lanes;
   const std::string core = FLOPGATE_FIND(library, openblas_get_corename)();
-  if (core != "Prescott" || lanes < 8) return library;
+  const int used = core == "Prescott" ? 4 : core == "Haswell" || core == "Zen" ? 8 : lanes;
+  if (lanes <= used) return library;
   library.unload();
   setenv("OPENBLAS_CORETYPE", lanes == 8 ? "Haswell" : "SkylakeX", 0);
   return {FLOPGATE_PEER_PATH, "libopenblas.so.0"};

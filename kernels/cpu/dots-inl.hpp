@@ -3,33 +3,43 @@
 
 namespace flopgate::cpu::HWY_NAMESPACE {
 
-/// Multiplies `Rows` rows of A by `Count` rows of B's transpose, each `x.k` long.
+/// Multiplies `Rows` rows of A by `Count` rows of B's transpose, each `x.k` >= kLanes long.
 template <int Rows, int Count>
 void dot_tile(const Operands& x, const float* a, const float* b, float* c) {
+  // The sums start from the rows' last vectors, less the lanes that the loop will cover.
+  const Index last = x.k - kLanes;
+  const auto covered = hn::FirstN(kTag, round_up(last, kLanes) - last);
   Grid<Rows, Count> sums;
-  FLOPGATE_UNROLL for (auto& row : sums) {
-    FLOPGATE_UNROLL for (Vector& sum : row) sum = hn::Zero(kTag);
+  FLOPGATE_UNROLL for (int i = 0; i < Rows; ++i) {
+    FLOPGATE_UNROLL for (int j = 0; j < Count; ++j) {
+      const Vector product =
+          hn::Mul(hn::LoadU(kTag, a + i * x.lda + last), hn::LoadU(kTag, b + j * x.ldb + last));
+      sums[i][j] = hn::IfThenZeroElse(covered, product);
+    }
   }
-  const Index whole = x.k / kLanes * kLanes;
-  for (Index k = 0; k < whole; k += kLanes) {
+  for (Index k = 0; k < last; k += kLanes) {
+    Vector held[Count];
+    FLOPGATE_UNROLL for (int j = 0; j < Count; ++j) held[j] = load_for<Rows>(b + j * x.ldb + k);
     FLOPGATE_UNROLL for (int i = 0; i < Rows; ++i) {
-      const Vector row = hn::LoadU(kTag, a + i * x.lda + k);
+      const Vector passing = load_for<Count>(a + i * x.lda + k);
       FLOPGATE_UNROLL for (int j = 0; j < Count; ++j) {
-        sums[i][j] = hn::MulAdd(row, hn::LoadU(kTag, b + j * x.ldb + k), sums[i][j]);
+        sums[i][j] = hn::MulAdd(passing, held[j], sums[i][j]);
       }
     }
   }
-  std::array<std::array<float, Count>, Rows> dots;
   FLOPGATE_UNROLL for (int i = 0; i < Rows; ++i) {
     FLOPGATE_UNROLL for (int j = 0; j < Count; ++j) {
-      dots[i][j] = hn::GetLane(hn::SumOfLanes(kTag, sums[i][j]));
+      update(c[i * x.ldc + j], hn::GetLane(hn::SumOfLanes(kTag, sums[i][j])), x.alpha, x.beta);
     }
   }
-  for (int i = 0; i < Rows; ++i) {
-    for (int j = 0; j < Count; ++j) {
-      float dot = dots[i][j];
-      for (Index k = whole; k < x.k; ++k) dot += a[i * x.lda + k] * b[j * x.ldb + k];
-      update(c[i * x.ldc + j], dot, x.alpha, x.beta);
+}
+
+void multiply_scalars(const Operands& x) {
+  for (Index i = 0; i < x.m; ++i) {
+    for (Index j = 0; j < x.n; ++j) {
+      float dot = 0;
+      for (Index k = 0; k < x.k; ++k) dot += x.a[i * x.lda + k] * x.b[k * x.ldb + j];
+      update(x.c[i * x.ldc + j], dot, x.alpha, x.beta);
     }
   }
 }
@@ -52,6 +62,10 @@ void multiply_dots(const Operands& x, const Blocking& blocking) {
     layer.a += top;
     layer.b += top * x.ldb;
     layer.beta = top == 0 ? x.beta : 1;
+    if (layer.k < kLanes) {
+      multiply_scalars(layer);
+      continue;
+    }
     // A lone column without padding is its own transpose.
     if (x.ldb != 1) {
       layer.ldb = round_up(layer.k, kLine);

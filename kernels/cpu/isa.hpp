@@ -40,6 +40,8 @@ struct Blocking {
   Method method = Method::tiles;
   Index depth = 0;
   Index width = 0;
+  /// Whether B is so slow to reach that `stream` should spend load slots on prefetching it.
+  bool far = false;
 };
 
 struct Isa {

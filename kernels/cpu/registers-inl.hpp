@@ -14,7 +14,7 @@ struct Widths {
 };
 constexpr std::array<Widths, 8> kWidthsIn16{{{8, 9}, {4, 5}, {4, 4}, {3, 3}, {2, 2}, {2, 2}}};
 constexpr std::array<Widths, 8> kWidthsIn32{
-    {{8, 9}, {4, 5}, {4, 5}, {4, 5}, {4, 5}, {4, 4}, {3, 3}, {3, 3}}};
+    {{8, 9}, {8, 9}, {4, 5}, {4, 5}, {4, 5}, {4, 4}, {3, 3}, {3, 3}}};
 
 constexpr Widths widths(Index rows) {
   return (kRegisters == 32 ? kWidthsIn32 : kWidthsIn16)[rows - 1];

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <array>
-#include <limits>
 
 #include "kernels/arithmetic.hpp"
 
@@ -14,8 +13,9 @@ namespace {
 constexpr double kWorkPerThread = 1 << 18;
 /// Bringing in an element of A or B costs about as much as this many multiply-adds.
 constexpr Index kFetchCost = 8;
-/// Up to this many rows, B is better read in place than packed.
+/// Up to this many rows, packing B never pays; beyond the next it costs almost nothing.
 constexpr Index kFewRows = 40;
+constexpr Index kManyRows = 512;
 /// The smallest L1 in use: 32 KiB.
 constexpr Index kL1Floats = 8192;
 
@@ -42,17 +42,23 @@ void share_out(const GemmProblem& problem, Schedule& schedule) {
 /// One thread's blocking for m rows and n >= isa.lanes columns.
 Blocking choose_blocking(Index m, Index n, Index k, const Isa& isa, Index l2_floats) {
   const Index size = n * k;
-  // Every row of A brings its own cost for each row of B, which a short row does not repay.
-  const bool long_rows = n >= (m <= 2 ? 12 : 24) * Index{isa.lanes};
-  // One or two rows have so little to compute that even L2 is better read in order.
-  if (m <= kFewRows && long_rows && size > l2_floats / (m <= 2 ? 4 : 2)) {
-    // The sums take at most half of L2.
-    return {Method::stream, k, std::min(n, round_up(l2_floats / 2 / m, 4 * kLine))};
+  // Tiles of vectors as wide as a cache line read L2 at full speed in any order. Narrower ones need
+  // the prefetchers' help: they do better streaming when there is little to compute, packing when
+  // there is much, and for one row taking a block that L1 holds.
+  const bool whole_lines = isa.lanes == kLine;
+  const bool many_rows = m > kFewRows;
+  const Index in_place = l2_floats / (whole_lines ? 2 : m <= 2 ? 4 : many_rows ? 3 : 2);
+  const Index shallow = std::min(k, std::max<Index>(64, kL1Floats / n));
+  if (size <= kL1Floats || (size <= in_place && m <= kManyRows)) {
+    return {Method::tiles, m == 1 && !whole_lines ? shallow : k, n};
   }
-  // Once a block is in L1 the other tiles find it there, as do the lines prefetched beside it.
-  const Index shallow = std::min(k, std::max<Index>(32, kL1Floats / n));
-  if (m == 1 || size <= kL1Floats) return {Method::tiles, shallow, n};
-  if (m <= kFewRows) return {Method::tiles, size <= l2_floats / 2 ? k : shallow, n};
+  if (!many_rows) {
+    // Each row of A has its own cost for every row of B, which short rows do not repay.
+    if (n < (m <= 2 ? 12 : 24) * Index{isa.lanes}) return {Method::tiles, shallow, n};
+    // The sums take at most half of L2.
+    return {Method::stream, k, std::min(n, round_up(l2_floats / 2 / m, 4 * kLine)),
+            whole_lines || size > 16 * l2_floats};
+  }
   // A block takes half of L2, and is deep so that C is visited seldom.
   const Index depth = std::min(k, std::max<Index>(512, l2_floats / 2 / n));
   const Index width = std::min(n, round_up(l2_floats / 2 / depth, isa.tile_columns));

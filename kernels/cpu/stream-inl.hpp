@@ -11,9 +11,21 @@ namespace flopgate::cpu::HWY_NAMESPACE {
 
 /// The patch fills three quarters of the registers. Deeper ones load and store the sums less often;
 /// wider ones have more independent sums to hide the latency of a multiply-add.
-constexpr int kPatchDepth = kRegisters == 32 ? 6 : 4;
-constexpr int kPatchWidth = kRegisters == 32 ? 4 : 3;
+constexpr int kPatchDepth = kRegisters == 32 ? 8 : 4;
+constexpr int kPatchWidth = 3;
 constexpr Index kPatchColumns = kPatchWidth * kLanes;
+
+/// Without this, memory stands idle while the rows of A go by: the processor does not look far
+/// enough ahead to see the next patch.
+template <int Depth>
+HWY_INLINE void prefetch_ahead(const float* patch, Index ldb) {
+  constexpr Index kAhead = 8 * kLine;
+  FLOPGATE_UNROLL for (int k = 0; k < Depth; ++k) {
+    FLOPGATE_UNROLL for (Index j = 0; j < kPatchColumns; j += kLine) {
+      hwy::Prefetch(patch + k * ldb + j + kAhead);
+    }
+  }
+}
 
 /// A row of whole patches, and the few vectors that it leaves over at its ends.
 struct Patches {
@@ -112,7 +124,8 @@ class HeldWeights {
 
 /// Streams B from row `top` in `Depth` equal sections. Returns the first row left over.
 template <int Depth, class Factors = Weights<Depth>>
-HWY_NOINLINE Index stream_rows(Index top, const Operands& x, const Patches& patches, float* sums) {
+HWY_NOINLINE Index stream_rows(Index top, const Operands& x, const Patches& patches, bool far,
+                               float* sums) {
   Index gap = (x.k - top) / Depth;
   // An odd gap keeps the sections from meeting in the same cache sets and memory banks.
   if (Depth > 2 && gap % 2 == 0 && gap > 0) --gap;
@@ -123,6 +136,7 @@ HWY_NOINLINE Index stream_rows(Index top, const Operands& x, const Patches& patc
     float* sum = sums;
     const float* patch = b + patches.columns.nominal(patches.first);
     for (Index left = patches.count; left > 0; --left, patch += kPatchColumns) {
+      if (far) prefetch_ahead<Depth>(patch, ldb);
       sum = factors.template add<kPatchWidth>(patch, ldb, sum);
     }
     for (Index i = 0; i < patches.singles; ++i) {
@@ -162,6 +176,7 @@ HWY_INLINE Index weight_floats(Index m) { return round_up(m * kPatchDepth, kLine
 HWY_INLINE Index sum_floats(Index m, Index columns) { return m * round_up(columns, kLanes); }
 
 void multiply_stream(const Operands& whole, const Blocking& blocking) {
+  const bool far = blocking.far;
   float* sums = whole.workspace + weight_floats(whole.m);
   for (Index left = 0; left < whole.n;) {
     Operands x = whole;
@@ -173,12 +188,12 @@ void multiply_stream(const Operands& whole, const Blocking& blocking) {
     std::fill_n(sums, sum_floats(x.m, x.n + patches.columns.shift), 0.0F);
     Index top = 0;
     if (x.m == 1)
-      top = stream_rows<kPatchDepth, HeldWeights<kPatchDepth, 1>>(top, x, patches, sums);
+      top = stream_rows<kPatchDepth, HeldWeights<kPatchDepth, 1>>(top, x, patches, far, sums);
     if (x.m == 2)
-      top = stream_rows<kPatchDepth, HeldWeights<kPatchDepth, 2>>(top, x, patches, sums);
-    top = stream_rows<kPatchDepth>(top, x, patches, sums);
-    top = stream_rows<2>(top, x, patches, sums);
-    stream_rows<1>(top, x, patches, sums);
+      top = stream_rows<kPatchDepth, HeldWeights<kPatchDepth, 2>>(top, x, patches, far, sums);
+    top = stream_rows<kPatchDepth>(top, x, patches, far, sums);
+    top = stream_rows<2>(top, x, patches, far, sums);
+    stream_rows<1>(top, x, patches, far, sums);
     store_sums(sums, x, patches);
   }
 }
