@@ -1,12 +1,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "tools/compare/compare.hpp"
 #include "tools/gate/gate.hpp"
 #include "tools/judge/controlled.hpp"
 #include "tools/judge/counts.hpp"
+#include "tools/judge/match.hpp"
 #include "tools/judge/sequential.hpp"
 #include "tools/report/words.hpp"
 #include "tools/results/machine.hpp"
@@ -104,6 +106,20 @@ void weigh_obstacles(const Applicable& found, const CheckOptions& options, Resul
   }
 }
 
+// New processes cannot shrink the baseline's share of an interval. A case that looks unchanged, and
+// that the remaining share could not clear either, is not worth more of them.
+void drop_futile(const judge::Verdict& verdict, const Run& next, run::Wishes& wishes) {
+  for (std::size_t i = 0; i < next.cases.size(); ++i) {
+    const judge::CaseVerdict& c = verdict.cases[i];
+    const auto made = static_cast<double>(c.new_samples.size());
+    if (made < 12 || !c.high || c.ratio > 1 + c.threshold) continue;
+    const double share = std::sqrt(made / (made + static_cast<double>(c.base_samples.size())));
+    if (*c.ratio * std::pow(*c.high / *c.ratio, share) > 1 + c.threshold) {
+      wishes.erase(judge::case_key(next.cases[i].name));
+    }
+  }
+}
+
 /// Asks for a few more processes of each host case that would keep the suite from passing.
 run::Wishes host_suspects(const judge::Verdict& verdict, const Run& next) {
   run::Wishes wishes;
@@ -163,6 +179,8 @@ Result check(const run::Program& program, const judge::Policy& policy, const run
   campaign.pursue([&] {
     const judge::Verdict verdict = judge_now();
     run::Wishes wishes = run::wishes_of(verdict, sampler.run(), kFewestProcesses, kMostProcesses);
+    if (verdict.overall != judge::Overall::cannot_judge)
+      drop_futile(verdict, sampler.run(), wishes);
     if (!wishes.empty()) return wishes;
     // A neighbour's burst can outlast a dozen short processes, so suspects are visited again later.
     wishes = host_suspects(verdict, sampler.run());

@@ -181,7 +181,11 @@ std::vector<Estimate> estimate_controlled(std::span<const Matched> cases, double
     views.push_back(empty ? std::vector<View>() : views_of(base, next));
     spreads.push_back(empty ? stats::Spread{} : views.back().front().pooled());
   }
-  spreads = moderate_by_kind(cases, spreads);
+  // A host case's baseline has processes enough to speak for itself.
+  const auto moderated = moderate_by_kind(cases, spreads);
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (is_device_timed(*cases[i].next) || spreads[i].freedom < 6) spreads[i] = moderated[i];
+  }
 
   std::vector<Estimate> estimates;
   for (std::size_t i = 0; i < cases.size(); ++i) {

@@ -79,7 +79,7 @@ std::size_t processes_wanted(const CaseVerdict& verdict, const results::Case& me
   const bool device = is_device_timed(measured);
   std::size_t least = device ? fewest : 6;
   if (changed) least = device ? fewest + 1 : 12;
-  if (!verdict.gated) least = fewest;
+  if (!verdict.gated) least = device ? fewest : fewest - 1;
   if (made - spoilt < least) return least + spoilt;
   if (!verdict.gated) return 0;
 
