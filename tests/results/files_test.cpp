@@ -80,6 +80,7 @@ TEST(Machine, IdentityUsesWhatBothSidesHave) {
     return machine_difference(base, next, name).value_or("same");
   };
   EXPECT_EQ(differs({{"host_name", "b"}, {"mhz_per_cpu", "400"}, {"caches", "[]"}}), "same");
+  EXPECT_EQ(differs({{"num_cpus", "8.0"}, {"caches", caches("\"32768\"", 2)}}), "same");
   EXPECT_EQ(differs({{"caches", caches("32000000", 1)}}), "same");
   EXPECT_EQ(differs({{"caches", caches("49152", 2)}}), "caches L1d 32 KiB against L1d 48 KiB");
   const Context other_host{

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "tools/judge/controlled.hpp"
 #include "tools/stats/summary.hpp"
 
 namespace flopgate::compare {
@@ -39,12 +40,17 @@ std::optional<Level> level_of(const results::Case& c, const judge::Metric& metri
   std::map<int, std::vector<double>> by_process;
   std::vector<double> all;
   std::vector<double> spreads;
+  std::vector<double> controls;
   double repetitions = 0;
   bool aggregated = false;
   for (const results::Sample& sample : c.samples) {
     const std::optional<double> cost = metric.cost(c, sample);
     if (!cost) continue;
     by_process[sample.process].push_back(all.emplace_back(std::log(*cost)));
+    const auto control = sample.counters.find(std::string(judge::kControl));
+    if (metric.is_time() && control != sample.counters.end() && control->second > 0) {
+      controls.push_back(std::log(control->second));
+    }
     repetitions += sample.repetitions;
     aggregated |= sample.repetitions > 1;
     if (sample.stddev && sample.seconds > 0) {
@@ -62,6 +68,7 @@ std::optional<Level> level_of(const results::Case& c, const judge::Metric& metri
   }
   level.centre = stats::median(level.processes);
   if (!aggregated && all.size() > 1) level.floor = stats::quantile(std::move(all), 0.1);
+  if (!controls.empty()) level.control = stats::median(std::move(controls));
   if (!spreads.empty()) level.spread = stats::median(spreads);
   level.spreads = std::move(spreads);
   return level;

@@ -20,6 +20,8 @@ struct Level {
   /// The deviation between repetitions in each process that has several, and the median of those.
   std::vector<double> spreads;
   std::optional<double> spread;
+  /// The time of the control that the benchmark ran beside it, if any.
+  std::optional<double> control;
   /// Of one process.
   double repetitions = 1;
 };

@@ -92,7 +92,12 @@ Margins single_process_margins(const Pair& pair, const Surroundings& around) {
     // A median is 1.25 times as uncertain as a mean.
     error = 1.25 * *spread * std::sqrt(1 / pair.base.repetitions + 1 / pair.next.repetitions);
     const double freedom = std::max(4.0, pair.base.repetitions + pair.next.repetitions - 2);
-    proof = std::max(proof, error * stats::student_tail_point(around.alpha, freedom));
+    // One interrupted repetition inflates the spread, but hardly touches the fastest ones.
+    const double sampling = error * stats::student_tail_point(around.alpha, freedom);
+    const bool floors = pair.base.floor && pair.next.floor;
+    const double depth =
+        floors ? pair.base.centre - *pair.base.floor + pair.next.centre - *pair.next.floor : 0;
+    proof = std::max(proof, floors ? std::min(sampling, around.gross + depth) : sampling);
   }
   const double deviation = std::max(std::hypot(error, scatter ? 0 : spread.value_or(0)), between);
   return {proof, std::min(proof, deviation * stats::normal_tail_point(kRuledOut))};
@@ -128,7 +133,13 @@ Margins many_process_margins(const Pair& pair, const Margins& single, const Surr
   const double reach = std::ranges::max(pair.base.processes) - pair.base.centre;
   const double unseen = single.proof * std::clamp(2 - 2 * freedom / kEnoughFreedom, 0.0, 1.0);
   const double rare = std::max({3 * reach, unseen, amplify(erratic_spread(pair), pair)});
-  const double proof = std::max(bound(around.alpha, single.proof, 6), rare / std::sqrt(next_count));
+  double proof = std::max(bound(around.alpha, single.proof, 6), rare / std::sqrt(next_count));
+  // A slow spell of the machine is in no earlier run either, and hits most cases, unevenly.
+  if (around.sides == Sides::versions && around.suite.shift(pair.change()) > kDrift / 2) {
+    proof = std::max(
+        proof,
+        std::min(around.gross, amplify(around.suite.scatter(pair.change(), 5).value_or(0), pair)));
+  }
   const double most = std::max({around.gross, 3.5 * error, reach + kDrift});
   return {std::min(proof, most), bound(kRuledOut, single.usual, 2)};
 }
@@ -144,6 +155,14 @@ judge::Estimate estimate(const Pair& pair, const Surroundings& around) {
     margins = many_process_margins(pair, margins, around);
   } else if (pair.base.floor && pair.next.floor) {
     proven = *pair.next.floor - *pair.base.floor;
+  }
+  if (pair.base.control && pair.next.control) {
+    // What the control lost too is the machine's doing. What it gained may have hidden a slowdown,
+    // but it may also be the control's own luck, so that counts by half, and as noise in full.
+    const double drift = *pair.next.control - *pair.base.control;
+    proven -= (drift > 0) == (change > 0) ? drift : drift / 2;
+    if (drift * change < 0)
+      margins.proof = std::max(margins.proof, std::min(std::abs(drift), around.gross));
   }
   const double low = std::min(proven - margins.proof, change - margins.usual);
   const double high = std::max(change + margins.usual, std::min(proven + margins.proof, 0.0));

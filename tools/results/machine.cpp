@@ -6,6 +6,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "tools/results/text.hpp"
+
 namespace flopgate::results {
 namespace {
 
@@ -16,16 +18,27 @@ std::string backend_of(std::string_view name) {
   return std::string(name.substr(0, name.find('/')));
 }
 
+/// Other tools rewrite 8 as 8.0 or "8". Empty when it is no number.
+std::string plain_number(const std::string& text) {
+  const auto value = parse_number<double>(text);
+  return value ? fmt::format("{}", *value) : "";
+}
+
+double number_in(const nlohmann::json& value) {
+  return value.is_string() ? parse_number<double>(value.get<std::string>()).value_or(0)
+                           : value.get<double>();
+}
+
 /// Levels and sizes only: library versions disagree on how many CPUs share a cache.
 std::string describe_caches(const std::string& text) try {
   std::vector<std::string> caches;
   for (const auto& cache : nlohmann::json::parse(text)) {
-    const auto bytes = cache.at("size").get<double>();
+    const double bytes = number_in(cache.at("size"));
     // Before 1.5.1, Linux's "32K" was written as 32000000.
     const double kib = std::fmod(bytes, 1e6) == 0 ? bytes / 1e6 : bytes / 1024;
     const std::string type = cache.value("type", "");
     const char* letter = type == "Data" ? "d" : type == "Instruction" ? "i" : "";
-    caches.push_back(fmt::format("L{}{} {} KiB", cache.at("level").dump(), letter, kib));
+    caches.push_back(fmt::format("L{}{} {} KiB", number_in(cache.at("level")), letter, kib));
   }
   std::ranges::sort(caches);
   std::string all;
@@ -67,7 +80,9 @@ std::optional<std::string> machine_difference(const Context& base, const Context
     return std::nullopt;
   }
   if (const auto [a, b] = both("flopgate_device_cpu"); differ(a, b)) return a + " against " + b;
-  if (const auto [a, b] = both("num_cpus"); differ(a, b)) return a + " CPUs against " + b;
+  if (const auto [a, b] = both("num_cpus"); a != b && differ(plain_number(a), plain_number(b))) {
+    return a + " CPUs against " + b;
+  }
   if (const auto [a, b] = both("caches"); differ(a, b)) {
     const std::string& base_caches = known_caches(a);
     const std::string& next_caches = known_caches(b);

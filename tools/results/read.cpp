@@ -72,10 +72,10 @@ class Handler {
     if (!in_row()) return put(value);
     if (std::string* text = field(row_, key_, kTexts)) {
       *text = value;
-    } else if (std::optional<double>* time = field(row_, key_, kTimes)) {
-      *time = value.empty() ? NAN : parse_number<double>(value);
-      if (!*time)
-        throw InputError(fmt::format("{}: the {} '{}' is no number", source_, key_, value));
+    } else if (const auto parsed = value.empty() ? NAN : parse_number<double>(value)) {
+      number(*parsed);
+    } else if (field(row_, key_, kTimes) != nullptr) {
+      throw InputError(fmt::format("{}: the {} '{}' is no number", source_, key_, value));
     }
     return true;
   }
