@@ -105,6 +105,28 @@ TEST(Noise, ALoneMeasurementProvesOnlyAGrossChange) {
   EXPECT_EQ(verdict_of({lone}, slowed(lone, 0.5)).cases[0].outcome, Outcome::faster);
 }
 
+TEST(Noise, ASpeedThatTheBaseShowedIsNoProof) {
+  std::mt19937 random(5);
+  const Noise tight{8, 10, 0.002, 0.002};
+  auto base = simulate(random, tight);
+  base.cases[0].samples[0].seconds *= 2.5;
+  EXPECT_EQ(verdict_of({base}, slowed(simulate(random, tight), 3, 0)).overall,
+            Overall::cannot_judge);
+  EXPECT_EQ(verdict_of({base}, slowed(base, 2, 0)).overall, Overall::fail);
+}
+
+TEST(Noise, WhatItsControlLostTooIsNotTheCasesFault) {
+  std::mt19937 random(6);
+  const auto run = [&](double factor, double control) {
+    auto result = slowed(simulate(random, {8, 10, 0.002, 0.002}), factor, 0);
+    for (auto& sample : result.cases[0].samples) sample.counters["control_seconds"] = control;
+    return result;
+  };
+  EXPECT_EQ(verdict_of({run(1, 1)}, run(1.8, 1.8)).overall, Overall::cannot_judge);
+  EXPECT_EQ(verdict_of({run(1, 1)}, run(1.8, 1)).overall, Overall::fail);
+  EXPECT_NE(verdict_of({run(1, 1)}, run(1.06, 0.7)).overall, Overall::fail);
+}
+
 TEST(Noise, EarlierRunsGiveEachCaseItsOwnSpread) {
   std::mt19937 random(4);
   std::vector<results::Run> earlier;

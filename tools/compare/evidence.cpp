@@ -67,6 +67,7 @@ std::optional<Level> level_of(const results::Case& c, const judge::Metric& metri
     if (logs.size() > 1) spreads.push_back(spread_of(logs));
   }
   level.centre = stats::median(level.processes);
+  level.ceiling = std::ranges::max(all);
   if (!aggregated && all.size() > 1) level.floor = stats::quantile(std::move(all), 0.1);
   if (!controls.empty()) level.control = stats::median(std::move(controls));
   if (!spreads.empty()) level.spread = stats::median(spreads);

@@ -17,6 +17,8 @@ struct Level {
   double centre = 0;
   /// Of the fastest repetitions, which interference touches least. Aggregates give none.
   std::optional<double> floor;
+  /// The slowest repetition.
+  double ceiling = 0;
   /// The deviation between repetitions in each process that has several, and the median of those.
   std::vector<double> spreads;
   std::optional<double> spread;
