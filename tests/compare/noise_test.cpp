@@ -86,6 +86,16 @@ TEST(Noise, FifteenPercentShowsAmongSteadyCases) {
   }
 }
 
+TEST(Noise, CasesThatAFilterLeavesOutAreStillEvidence) {
+  std::mt19937 random(7);
+  const Noise tight{8, 10, 0.002, 0.002};
+  const auto base = simulate(random, tight);
+  const auto next = slowed(simulate(random, tight), 1.15, 0);
+  const auto verdict = compare({"", {base}}, {"", {next}}, {.filter = judge::Pattern("0")}).verdict;
+  ASSERT_EQ(verdict.cases.size(), 1);
+  EXPECT_EQ(verdict.cases[0].outcome, Outcome::slower);
+}
+
 TEST(Noise, AShiftOfEveryCaseMayBeTheMachine) {
   std::mt19937 random(2);
   const Noise tight{8, 10, 0.002, 0.002};

@@ -75,24 +75,24 @@ int run(const Arguments& arguments, const Shared& shared) {
 
 Command compare_command() {
   const auto arguments = std::make_shared<Arguments>();
-  return {.name = "compare",
-          .summary = "Judge two results: files, or folders of runs or shards",
-          .examples = {"flopgate compare old.json new.json",
-                       "flopgate compare earlier-runs/ new.json --threshold 2%",
-                       "./bench --benchmark_format=json | flopgate compare old.json -",
-                       "flopgate compare run.json --base-family BM_memcpy --new-family BM_copy"},
-          .options = {{"BASE", &arguments->base, "PATH",
-                       "A file, a folder, or - for standard input", true},
-                      {"NEW", &arguments->next, "PATH", "The same; may be left out with families"},
-                      {"--base-family", &arguments->base_family, "REGEX",
-                       "Take the base's cases that match, and set them against"},
-                      {"--new-family", &arguments->next_family, "REGEX",
-                       "the new side's that match this and are otherwise named alike"},
-                      {"--allow-different-machine", &arguments->allow_different_machine, "",
-                       "Judge even if the sides ran on different machines"},
-                      project_option(arguments->project)},
-          .publishes = true,
-          .run = [arguments](const Shared& shared) { return run(*arguments, shared); }};
+  return {
+      .name = "compare",
+      .summary = "Judge two results: files, or folders of runs or shards",
+      .examples = {"flopgate compare old.json new.json",
+                   "flopgate compare earlier-runs/ new.json --threshold 2%",
+                   "./bench --benchmark_format=json | flopgate compare old.json -",
+                   "flopgate compare run.json --base-family BM_memcpy --new-family BM_copy"},
+      .options = {{"BASE", &arguments->base, "", "A file, a folder, or - for standard input", true},
+                  {"NEW", &arguments->next, "", "The same; may be left out with families"},
+                  {"--base-family", &arguments->base_family, "REGEX",
+                   "Take the base's cases that match, and set them against"},
+                  {"--new-family", &arguments->next_family, "REGEX",
+                   "the new side's that match this and are otherwise named alike"},
+                  {"--allow-different-machine", &arguments->allow_different_machine, "",
+                   "Judge even if the sides ran on different machines"},
+                  project_option(arguments->project)},
+      .publishes = true,
+      .run = [arguments](const Shared& shared) { return run(*arguments, shared); }};
 }
 
 }  // namespace flopgate::cli

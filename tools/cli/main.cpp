@@ -58,7 +58,7 @@ void add_command(CLI::App& parent, const Command& command, Shared& shared) {
   add_option(app, {"--filter", &shared.filter, "REGEX",
                    "Only cases whose name matches; a leading - excludes them"});
   app.add_option("--format", shared.format, "Output format (default: by the extension of -o)")
-      ->type_name("")
+      ->type_name("NAME")
       ->check(CLI::IsMember(command.formats));
   add_option(app, {"-o,--output", &shared.output, "FILE", "Write here, not to standard output"});
   if (command.publishes) {
