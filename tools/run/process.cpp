@@ -120,17 +120,14 @@ void collect(pid_t child, const Pipes& pipes, double patience, Exit& exit) {
   for (std::size_t i = 0; i < polled.size(); ++i) polled[i] = {pipes[i].get(), POLLIN, 0};
   std::array<char, 1 << 16> block;
   double first_write = 0;
-  double silence = 0;
-  for (double before = now(); !exit.hung;) {
+  double last_write = now();
+  while (!exit.hung) {
     // Its own children may hold the pipes open, so the end of the output is not waited for.
     const bool ended = has_ended(child);
     const bool open = std::ranges::any_of(polled, [](const pollfd& p) { return p.fd >= 0; });
     const timespec wait{.tv_nsec = ended ? 0 : open ? 50'000'000 : 100'000};
     if (ppoll(polled.data(), polled.size(), &wait, nullptr) <= 0 && ended) return;
     if (ended) kill(-child, SIGKILL);
-    // Time that this machine or flopgate spent suspended is not the child's.
-    silence += std::min(now() - before, 0.2);
-    before = now();
     for (std::size_t i = 0; i < polled.size(); ++i) {
       if (polled[i].revents == 0) continue;
       const ssize_t count = read(polled[i].fd, block.data(), block.size());
@@ -140,12 +137,13 @@ void collect(pid_t child, const Pipes& pipes, double patience, Exit& exit) {
         texts[i]->append(block.data(), count);
       }
       if (count > 0 && texts[i] == &exit.side) {
-        if (first_write == 0) first_write = before;
-        exit.active_seconds = before - first_write;
-        silence = 0;
+        last_write = now();
+        if (first_write == 0) first_write = last_write;
+        exit.active_seconds = last_write - first_write;
       }
     }
     if (exit.log.size() > 2 * kLogBytes) exit.log.erase(0, exit.log.size() - kLogBytes);
+    const double silence = now() - last_write;
     exit.hung = !ended && patience > 0 && silence > patience;
   }
 }

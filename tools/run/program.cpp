@@ -33,6 +33,17 @@ bool is_whole(const std::string& json) {
   return before == ']' || before == '}';
 }
 
+/// The library describes the machine and warns of the bare min_time, which explains no crash.
+void drop_chatter(std::string& log) {
+  for (const char* mark : {"\nLoad Average:", "\n***WARNING***"}) {
+    if (const auto at = log.rfind(mark); at != std::string::npos)
+      log.erase(0, log.find('\n', at + 1));
+  }
+  constexpr std::string_view kWarningEnd = "for 30-seconds.";
+  if (const auto at = log.rfind(kWarningEnd); at != std::string::npos)
+    log.erase(0, at + kWarningEnd.size());
+}
+
 bool matched_nothing(const Exit& exit) {
   return exit.log.find("Failed to match any benchmarks") != std::string::npos;
 }
@@ -65,12 +76,7 @@ Batch run_batch(const Program& program, const std::string& filter) {
   if (batch.began) {
     // The library flushes after each case, so a dead process leaves only the brackets open.
     batch.run = results::parse_run(exit.side + (batch.finished ? "" : "]}"), program.label);
-    // Its log starts with a description of the machine, which explains nothing.
-    for (const char* mark : {"\nLoad Average:", "\n***WARNING***"}) {
-      if (const auto at = exit.log.rfind(mark); at != std::string::npos) {
-        exit.log.erase(0, exit.log.find('\n', at + 1));
-      }
-    }
+    if (!exit.ok()) drop_chatter(exit.log);
   } else if (matched_nothing(exit)) {
     batch.finished = true;
     return batch;
