@@ -16,6 +16,8 @@ constexpr Index kFetchCost = 8;
 /// Up to this many rows, packing B never pays; beyond the next it costs almost nothing.
 constexpr Index kFewRows = 40;
 constexpr Index kManyRows = 512;
+/// Fewer rows of B than this do not repay a visit to C.
+constexpr Index kShallow = 64;
 /// The smallest L1 in use: 32 KiB.
 constexpr Index kL1Floats = 8192;
 
@@ -47,8 +49,10 @@ Blocking choose_blocking(Index m, Index n, Index k, const Isa& isa, Index l2_flo
   // there is much, and for one row taking a block that L1 holds.
   const bool whole_lines = isa.lanes == kLine;
   const bool many_rows = m > kFewRows;
-  const Index in_place = l2_floats / (whole_lines ? 2 : m <= 2 ? 4 : many_rows ? 3 : 2);
-  const Index shallow = std::min(k, std::max<Index>(64, kL1Floats / n));
+  Index in_place = l2_floats / 2;
+  if (!whole_lines && m <= 2 && k >= kShallow) in_place = l2_floats / 4;
+  if (!whole_lines && many_rows) in_place = l2_floats / 3;
+  const Index shallow = std::min(k, std::max(kShallow, kL1Floats / n));
   if (size <= kL1Floats || (size <= in_place && m <= kManyRows)) {
     return {Method::tiles, m == 1 && !whole_lines ? shallow : k, n};
   }
