@@ -4,8 +4,11 @@ set_property(CACHE FLOPGATE_CUDA PROPERTY STRINGS AUTO ON OFF)
 
 set(FLOPGATE_HAS_CUDA OFF)
 if(FLOPGATE_CUDA STREQUAL "AUTO")
-  include(CheckLanguage)
-  check_language(CUDA)
+  # Inside another project, AUTO follows that project: only it can enable CUDA for its targets.
+  if(PROJECT_IS_TOP_LEVEL)
+    include(CheckLanguage)
+    check_language(CUDA)
+  endif()
   if(CMAKE_CUDA_COMPILER)
     set(FLOPGATE_HAS_CUDA ON)
   endif()

@@ -8,10 +8,8 @@ set_target_properties(flopgate_bench PROPERTIES EXPORT_NAME bench)
 install(DIRECTORY kernels/include/ bench/include/ TYPE INCLUDE)
 install(TARGETS flopgate_kernels flopgate EXPORT flopgate-kernels
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(TARGETS flopgate_bench flopgate-bench EXPORT flopgate-bench)
-if(TARGET flopgate_controls)
-  install(TARGETS flopgate_controls EXPORT flopgate-bench)
-endif()
+install(TARGETS flopgate_bench flopgate_controls flopgate-bench EXPORT flopgate-bench)
+install(TARGETS flopgate-workload)
 
 # The emulator's bang.h and cnrt.h stay out of the way of a real SDK's.
 set(mlu_headers ${CMAKE_INSTALL_INCLUDEDIR}/flopgate-mlu)

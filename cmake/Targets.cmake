@@ -10,6 +10,26 @@ function(flopgate_target target)
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${FLOPGATE_WERROR})
 endfunction()
 
+# flopgate_unity(TARGET...): compiles the host files of each folder as one. Most of a short file's
+# time goes to the standard library's templates, which a folder then instantiates once. CMake keeps
+# apart any file with flags of its own; the CUDA backend and the peers reuse private names.
+function(flopgate_unity)
+  foreach(target IN LISTS ARGN)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    get_target_property(base ${target} SOURCE_DIR)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+      cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${base})
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(GET folder FILENAME group)
+      if(source MATCHES "\\.cpp$" AND NOT group MATCHES "^(cuda|peers)$")
+        set_source_files_properties(${source} TARGET_DIRECTORY ${target}
+          PROPERTIES UNITY_GROUP ${group})
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
+
 # flopgate_test(NAME SOURCES ... LIBRARIES ...): a GoogleTest program, each test known to CTest.
 function(flopgate_test name)
   cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES" ${ARGN})

@@ -12,6 +12,7 @@ PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
 
 say() { printf '\n== %s\n' "$*" >&2; }
 have() { command -v "$1" >/dev/null; }
+has_gpu() { [[ $(nvidia-smi --list-gpus 2>/dev/null) == GPU* ]]; }
 die() {
   printf '%s: %s\n' "${0##*/}" "$*" >&2
   exit 2
@@ -64,7 +65,7 @@ install_packages() {
 # Configures build/. CUDA takes minutes to compile, so it is built only where it can run.
 configure() {
   local cuda=OFF
-  if nvidia-smi --list-gpus >/dev/null 2>&1; then
+  if has_gpu; then
     cuda=AUTO
     have nvcc || say "This machine has a GPU but no CUDA toolkit: the CUDA cases are left out"
   fi

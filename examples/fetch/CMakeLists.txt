@@ -4,6 +4,7 @@ project(my_gemm CXX)
 
 set(FLOPGATE_URL "" CACHE STRING "A git URL of flopgate, such as file:///home/me/flopgate")
 set(FLOPGATE_TAG main CACHE STRING "Its branch, tag or commit")
+set(FLOPGATE_UNITY ON)
 include(FetchContent)
 FetchContent_Declare(flopgate GIT_REPOSITORY ${FLOPGATE_URL} GIT_TAG ${FLOPGATE_TAG})
 FetchContent_MakeAvailable(flopgate)

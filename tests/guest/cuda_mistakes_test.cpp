@@ -6,7 +6,7 @@ namespace {
 
 TEST(Guest, OnTheWrongStreamIsNamedAndNotTimed) {
   if (!has_device()) GTEST_SKIP() << "no GPU";
-  expect_caught(guest(Mistake::wrong_stream), "stream");
+  expect_caught(guest(Mistake::wrong_stream), "nothing on the stream that it was given");
 }
 
 }  // namespace

@@ -47,6 +47,7 @@ struct Command {
   std::vector<Option> options;
   std::vector<std::string> formats = {"text", "markdown", "json", "csv", "junit", "html"};
   bool takes_threshold = true;
+  bool takes_filter = true;
   bool passes_arguments = false;
   /// Whether it ends in publish(), and so takes --publish.
   bool publishes = false;

@@ -12,6 +12,7 @@ Command bisect_command();
 Command calibrate_command();
 Command report_command();
 Command history_command();
+Command doctor_command();
 
 std::vector<Command> commands() {
   std::vector<Command> all;
@@ -23,6 +24,7 @@ std::vector<Command> commands() {
   all.push_back(report_command());
   all.push_back(history_command());
   all.push_back(calibrate_command());
+  all.push_back(doctor_command());
   return all;
 }
 

@@ -55,8 +55,10 @@ void add_command(CLI::App& parent, const Command& command, Shared& shared) {
            "Smallest change that matters (default 5%)")
         ->type_name("PERCENT");
   }
-  add_option(app, {"--filter", &shared.filter, "REGEX",
-                   "Only cases whose name matches; a leading - excludes them"});
+  if (command.takes_filter) {
+    add_option(app, {"--filter", &shared.filter, "REGEX",
+                     "Only cases whose name matches; a leading - excludes them"});
+  }
   app.add_option("--format", shared.format, "Output format (default: by the extension of -o)")
       ->type_name("NAME")
       ->check(CLI::IsMember(command.formats));
