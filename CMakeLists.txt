@@ -31,7 +31,7 @@ if(NOT FLOPGATE_KERNELS_ONLY)
   add_subdirectory(tools)
   add_subdirectory(calibration)
   if(FLOPGATE_UNITY)
-    flopgate_unity(flopgate_bench flopgate_tools)
+    flopgate_unity(flopgate flopgate_bench flopgate_tools)
   endif()
 endif()
 

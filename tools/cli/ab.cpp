@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Arguments {
+struct AbArguments {
   Measuring measuring;
   std::array<std::string, 2> sides;
   std::array<std::vector<std::string>, 2> side_arguments;
@@ -32,7 +32,7 @@ std::optional<std::string> commit_of(const std::string& side, const fs::path& ro
                   side.ends_with(".json") ? ": `flopgate compare` judges result files" : ""));
 }
 
-int run(const Arguments& arguments, const Shared& shared) {
+int run(const AbArguments& arguments, const Shared& shared) {
   const Measuring& measuring = arguments.measuring;
   const store::Project project = load_project(measuring.project_file, shared);
   const run::Plan plan = measuring.plan(shared);
@@ -86,7 +86,7 @@ int run(const Arguments& arguments, const Shared& shared) {
 }  // namespace
 
 Command ab_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<AbArguments>();
   Measuring& measuring = arguments->measuring;
   return {
       .name = "ab",

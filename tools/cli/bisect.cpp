@@ -7,13 +7,13 @@
 namespace flopgate::cli {
 namespace {
 
-struct Arguments {
+struct BisectArguments {
   Measuring measuring;
   std::string good;
   std::string bad;
 };
 
-int run(const Arguments& arguments, const Shared& shared) {
+int run(const BisectArguments& arguments, const Shared& shared) {
   const Measuring& measuring = arguments.measuring;
   const store::Project project = load_project(measuring.project_file, shared);
   gate::Result result =
@@ -31,7 +31,7 @@ int run(const Arguments& arguments, const Shared& shared) {
 }  // namespace
 
 Command bisect_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<BisectArguments>();
   Measuring& measuring = arguments->measuring;
   return {
       .name = "bisect",

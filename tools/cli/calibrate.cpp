@@ -17,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 using results::InputError;
 
-struct Arguments {
+struct CalibrateArguments {
   Measuring measuring;
   std::string command;
   gate::Calibration calibration{.same_runs = 20, .planted_runs = 20};
@@ -38,7 +38,7 @@ struct Scratch {
   }
 };
 
-gate::Calibration calibration_of(const Arguments& arguments) {
+gate::Calibration calibration_of(const CalibrateArguments& arguments) {
   const std::map<std::string, gate::Load> loads = {
       {"none", gate::Load::none}, {"half", gate::Load::half}, {"all", gate::Load::all}};
   if (arguments.command != "ab" && arguments.command != "check") {
@@ -54,7 +54,7 @@ gate::Calibration calibration_of(const Arguments& arguments) {
   return calibration;
 }
 
-int run(const Arguments& arguments, const Shared& shared) {
+int run(const CalibrateArguments& arguments, const Shared& shared) {
   const Measuring& measuring = arguments.measuring;
   const gate::Calibration calibration = calibration_of(arguments);
   const judge::Policy policy = load_project(measuring.project_file, shared).policy;
@@ -91,7 +91,7 @@ int run(const Arguments& arguments, const Shared& shared) {
 }  // namespace
 
 Command calibrate_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<CalibrateArguments>();
   Measuring& measuring = arguments->measuring;
   return {.name = "calibrate",
           .summary = "Count the gate's false alarms and misses on this machine",

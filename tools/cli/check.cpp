@@ -7,13 +7,13 @@
 namespace flopgate::cli {
 namespace {
 
-struct Arguments {
+struct CheckArguments {
   Measuring measuring;
   gate::CheckOptions options;
   std::string save;
 };
 
-int run(Arguments& arguments, const Shared& shared) {
+int run(CheckArguments& arguments, const Shared& shared) {
   const Measuring& measuring = arguments.measuring;
   const store::Project project = load_project(measuring.project_file, shared);
   arguments.options.baselines = measuring.store(project);
@@ -31,7 +31,7 @@ int run(Arguments& arguments, const Shared& shared) {
 }  // namespace
 
 Command check_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<CheckArguments>();
   Measuring& measuring = arguments->measuring;
   return {.name = "check",
           .summary = "Run a suite again and gate against the stored baseline",

@@ -17,7 +17,7 @@
 namespace flopgate::cli {
 namespace {
 
-struct Arguments {
+struct CompareArguments {
   std::string base;
   std::string next;
   std::string base_family;
@@ -26,7 +26,7 @@ struct Arguments {
   bool allow_different_machine = false;
 };
 
-std::array<compare::Side, 2> read_sides(const Arguments& arguments) {
+std::array<compare::Side, 2> read_sides(const CompareArguments& arguments) {
   const std::array paths{arguments.base, arguments.next.empty() ? arguments.base : arguments.next};
   std::array<compare::Side, 2> sides;
   results::for_each_in_parallel(paths[0] == paths[1] ? 1 : 2, [&](std::size_t i) {
@@ -45,7 +45,7 @@ std::array<compare::Side, 2> read_sides(const Arguments& arguments) {
   return sides;
 }
 
-int run(const Arguments& arguments, const Shared& shared) {
+int run(const CompareArguments& arguments, const Shared& shared) {
   compare::Options options{.policy = load_project(arguments.project, shared).policy,
                            .filter = judge::Pattern(shared.filter),
                            .allow_different_machine = arguments.allow_different_machine};
@@ -74,7 +74,7 @@ int run(const Arguments& arguments, const Shared& shared) {
 }  // namespace
 
 Command compare_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<CompareArguments>();
   return {
       .name = "compare",
       .summary = "Judge two results: files, or folders of runs or shards",

@@ -16,7 +16,7 @@
 namespace flopgate::cli {
 namespace {
 
-struct Arguments {
+struct HistoryArguments {
   std::string folder;
   std::string add;
   std::string commit;
@@ -27,7 +27,7 @@ struct Arguments {
   bool allow_different_machine = false;
 };
 
-history::Options options_of(const Arguments& arguments, const Shared& shared) {
+history::Options options_of(const HistoryArguments& arguments, const Shared& shared) {
   static const std::map<std::string, history::Order> kOrders = {{"auto", history::Order::automatic},
                                                                 {"commit", history::Order::commit},
                                                                 {"date", history::Order::date},
@@ -47,7 +47,7 @@ history::Options options_of(const Arguments& arguments, const Shared& shared) {
           .allow_different_machine = arguments.allow_different_machine};
 }
 
-int run(const Arguments& arguments, const Shared& shared) {
+int run(const HistoryArguments& arguments, const Shared& shared) {
   const history::Options options = options_of(arguments, shared);
   if (!arguments.add.empty()) {
     const auto file =
@@ -63,7 +63,7 @@ int run(const Arguments& arguments, const Shared& shared) {
 }  // namespace
 
 Command history_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<HistoryArguments>();
   return {
       .name = "history",
       .summary = "Trends and change points over many runs",

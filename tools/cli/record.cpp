@@ -7,13 +7,13 @@
 namespace flopgate::cli {
 namespace {
 
-struct Arguments {
+struct RecordArguments {
   Measuring measuring;
   gate::RecordOptions options;
   std::string save;
 };
 
-int run(Arguments& arguments, const Shared& shared) {
+int run(RecordArguments& arguments, const Shared& shared) {
   const Measuring& measuring = arguments.measuring;
   const int processes = arguments.options.processes;
   if (processes != 0 && (processes < 2 || processes > 1000)) {
@@ -30,7 +30,7 @@ int run(Arguments& arguments, const Shared& shared) {
 }  // namespace
 
 Command record_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<RecordArguments>();
   Measuring& measuring = arguments->measuring;
   return {.name = "record",
           .summary = "Run a suite and store this machine's baseline",

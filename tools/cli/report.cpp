@@ -12,12 +12,12 @@
 namespace flopgate::cli {
 namespace {
 
-struct Arguments {
+struct ReportArguments {
   std::string file;
   std::string sheet;
 };
 
-report::Sheet sheet_of(const Arguments& arguments, report::Format format) {
+report::Sheet sheet_of(const ReportArguments& arguments, report::Format format) {
   static const std::map<std::string, report::Sheet> kSheets = {{"", report::Sheet::automatic},
                                                                {"shapes", report::Sheet::shapes},
                                                                {"summary", report::Sheet::summary},
@@ -31,7 +31,7 @@ report::Sheet sheet_of(const Arguments& arguments, report::Format format) {
   return kSheets.at(arguments.sheet);
 }
 
-int run(const Arguments& arguments, const Shared& shared) {
+int run(const ReportArguments& arguments, const Shared& shared) {
   const report::Format format = report::kFormatNames.at(shared.format);
   const report::Sheet sheet = sheet_of(arguments, format);
   const judge::Pattern filter(shared.filter);
@@ -52,7 +52,7 @@ int run(const Arguments& arguments, const Shared& shared) {
 }  // namespace
 
 Command report_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<ReportArguments>();
   return {.name = "report",
           .summary = "One run: kernels against their peers and the machine's limits",
           .examples = {"flopgate-bench --benchmark_out=run.json && flopgate report run.json",
