@@ -75,7 +75,7 @@ template <class In, class Out>
 std::pair<In*, Out*> elements_of(const std::function<void(Gemm<In, Out>)>&);
 
 template <class Function>
-GemmKernel guest(Backend backend, std::string name, Layout layout, Function function,
+GemmKernel guest(Backend backend, std::string name, Layout layout, const Function& function,
                  GuestOptions options) {
   using Elements = decltype(elements_of(std::function{function}));
   using In = std::remove_pointer_t<typename Elements::first_type>;
@@ -85,7 +85,8 @@ GemmKernel guest(Backend backend, std::string name, Layout layout, Function func
   const auto covers = [layout](const GemmProblem& problem) {
     return problem.type == type_of<In, Out>() && problem.layout == layout;
   };
-  const auto plan = [function, bytes = options.workspace_bytes](const GemmProblem& problem) {
+  const auto plan = [function = std::decay_t<Function>(function),
+                     bytes = options.workspace_bytes](const GemmProblem& problem) {
     Call sizes{};
     sizes.m = problem.m;
     sizes.n = problem.n;
@@ -114,13 +115,14 @@ GemmKernel guest(Backend backend, std::string name, Layout layout, Function func
 
 /// `function` takes a `const Gemm<float>&` or a `const Gemm<double>&`, and returns when C is ready.
 template <class Function>
-GemmKernel cpu_gemm(std::string name, Layout layout, Function function, GuestOptions options = {}) {
+GemmKernel cpu_gemm(std::string name, Layout layout, const Function& function,
+                    GuestOptions options = {}) {
   return detail::guest(Backend::cpu, std::move(name), layout, function, std::move(options));
 }
 
 /// `function` takes a `const Gemm<In, Out>&` of device pointers, and only enqueues on its stream.
 template <class Function>
-GemmKernel cuda_gemm(std::string name, Layout layout, Function function,
+GemmKernel cuda_gemm(std::string name, Layout layout, const Function& function,
                      GuestOptions options = {}) {
   return detail::guest(Backend::cuda, std::move(name), layout, function, std::move(options));
 }
