@@ -54,6 +54,8 @@ struct Scenario {
   /// The true ratio of one case; the others' is 1.
   double planted = 1;
   int runs = 0;
+  /// The share of processes that meet a busy sibling thread.
+  double crowded = 0;
 };
 
 struct Rates {
@@ -71,6 +73,7 @@ Verdict campaign(const Scenario& scenario, std::size_t target, Noise& noise) {
   const auto sample = [&](std::size_t i, double ratio, double day) {
     const double machine = scenario.device ? 0 : day + noise.drift();
     Sample drawn{ratio * std::exp(machine + (scenario.device ? noise.device(i) : noise.host(i)))};
+    if (scenario.crowded > 0 && noise.uniform() < scenario.crowded) drawn.seconds *= 1.7;
     if (!scenario.paired) {
       const double error = scenario.device ? 0.01 * noise.normal() : 0.003 * noise.heavy();
       drawn.counters["control_seconds"] = std::exp(machine + error);
@@ -146,6 +149,12 @@ Rates simulate(const Scenario& scenario) {
 TEST(Simulation, PairsCoverTheTruthUnderHeavyTailsAndDrift) {
   const Rates rates = simulate({.planted = 1.1, .runs = 1000});
   EXPECT_GE(rates.caught, 0.95);
+  EXPECT_LT(rates.inconclusive, 0.1);
+}
+
+TEST(Simulation, PairsStayDecisiveOnACrowdedHost) {
+  const Rates rates = simulate({.planted = 1.1, .runs = 300, .crowded = 0.4});
+  EXPECT_GE(rates.caught, 0.9);
   EXPECT_LT(rates.inconclusive, 0.1);
 }
 

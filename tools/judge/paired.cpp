@@ -33,8 +33,10 @@ bool are_paired(const results::Run& base, const results::Run& next) {
 std::vector<Estimate> estimate_paired(std::span<const Matched> cases, double alpha) {
   std::vector<stats::Centre> summaries;
   std::vector<stats::Spread> spreads;
+  std::vector<std::optional<Estimate>> medians;
   for (const Matched& matched : cases) {
     auto ratios = log_ratios(matched);
+    medians.push_back(sequential_median(ratios, alpha, matched.settings.threshold));
     summaries.push_back(ratios.empty() ? stats::Centre{} : stats::trimmed_mean(std::move(ratios)));
     spreads.push_back(summaries.back().spread);
   }
@@ -44,10 +46,11 @@ std::vector<Estimate> estimate_paired(std::span<const Matched> cases, double alp
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const stats::Centre& own = summaries[i];
     estimates.push_back(
-        own.size == 0 ? no_usable_sample(cases[i])
-                      : sequential_interval({own.value, std::sqrt(spreads[i].variance / own.size),
-                                             spreads[i].freedom},
-                                            alpha, cases[i].settings.threshold));
+        medians[i]      ? *medians[i]
+        : own.size == 0 ? no_usable_sample(cases[i])
+                        : sequential_interval({own.value, std::sqrt(spreads[i].variance / own.size),
+                                               spreads[i].freedom},
+                                              alpha, cases[i].settings.threshold));
   }
   return estimates;
 }

@@ -5,8 +5,31 @@
 #include <map>
 
 #include "tools/stats/distributions.hpp"
+#include "tools/stats/summary.hpp"
 
 namespace flopgate::judge {
+
+namespace {
+
+// Calling a case faster takes as much proof as calling it slower.
+double upper_risk(double ratio, double alpha, double threshold) {
+  return ratio < 1 / (1 + threshold) ? alpha : kMissRate;
+}
+
+}  // namespace
+
+std::optional<Estimate> sequential_median(std::vector<double> log_ratios, double alpha,
+                                          double threshold) {
+  const std::size_t size = log_ratios.size();
+  if (size < 27 || size > 1000) return std::nullopt;
+  std::ranges::sort(log_ratios);
+  const double ratio = std::exp(stats::median(log_ratios));
+  const auto below = stats::median_bound_rank(size, alpha / kLooks.size());
+  const auto above =
+      stats::median_bound_rank(size, upper_risk(ratio, alpha, threshold) / kLooks.size());
+  if (below == 0) return std::nullopt;
+  return Estimate{ratio, std::exp(log_ratios[below - 1]), std::exp(log_ratios[size - above])};
+}
 
 Estimate sequential_interval(const LogRatio& ratio, double alpha, double threshold) {
   Estimate estimate{.ratio = std::exp(ratio.centre)};
@@ -21,10 +44,8 @@ Estimate sequential_interval(const LogRatio& ratio, double alpha, double thresho
     const double points = stats::student_tail_point(risk / kLooks.size(), ratio.freedom);
     return std::min(kWidest, points * std::max(ratio.error, kLeastError));
   };
-  // Calling a case faster takes as much proof as calling it slower.
-  const bool claims_faster = *estimate.ratio < 1 / (1 + threshold);
   estimate.low = std::exp(ratio.centre - margin(alpha));
-  estimate.high = std::exp(ratio.centre + margin(claims_faster ? alpha : kMissRate));
+  estimate.high = std::exp(ratio.centre + margin(upper_risk(*estimate.ratio, alpha, threshold)));
   return estimate;
 }
 

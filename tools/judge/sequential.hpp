@@ -28,6 +28,11 @@ struct LogRatio {
 /// The interval at one of the looks. Without degrees of freedom there is none.
 Estimate sequential_interval(const LogRatio& ratio, double alpha, double threshold);
 
+/// The median with its exact bounds, once there are enough values for those to be of use. Unlike a
+/// trimmed mean, it stays tight when a neighbour spoils half of the pairs.
+std::optional<Estimate> sequential_median(std::vector<double> log_ratios, double alpha,
+                                          double threshold);
+
 /// Whether a device's own clock timed the case, out of reach of the host's load.
 bool is_device_timed(const results::Case& measured);
 

@@ -1,6 +1,7 @@
 #include "tools/stats/centre.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "tools/stats/summary.hpp"
 
@@ -27,8 +28,23 @@ Centre lower_quintile(const std::vector<double>& values) {
   return {quantile(values, 0.2), {spread * spread, (n - 1) / 3}, n};
 }
 
+std::size_t median_bound_rank(std::size_t size, double risk) {
+  // The number of values under the median is binomial, whatever their distribution.
+  double term = std::pow(0.5, size);
+  double tail = term;
+  std::size_t rank = 0;
+  while (tail <= risk) {
+    term *= static_cast<double>(size - rank) / static_cast<double>(rank + 1);
+    tail += term;
+    ++rank;
+  }
+  return rank;
+}
+
 std::vector<Spread> moderate(std::span<const Spread> spreads) {
   constexpr double kMostBorrowed = 4;
+  // With this much freedom a case knows its own noise, and the suite's would only blur it.
+  constexpr double kEnough = 8;
   double variances = 0;
   double freedom = 0;
   double lenders = 0;
@@ -39,9 +55,10 @@ std::vector<Spread> moderate(std::span<const Spread> spreads) {
   }
   std::vector<Spread> moderated(spreads.begin(), spreads.end());
   for (Spread& own : moderated) {
-    if (own.freedom == 0) continue;
+    if (own.freedom == 0 || own.freedom >= kEnough) continue;
     // Cases that ran in the same processes share some of their noise, so they count for half.
-    const double borrowed = std::min(kMostBorrowed, (freedom - own.freedom) / 2);
+    const double borrowed =
+        std::min({kMostBorrowed, kEnough - own.freedom, (freedom - own.freedom) / 2});
     const double blend =
         (own.freedom * own.variance + borrowed * variances / lenders) / (own.freedom + borrowed);
     own = {std::max(own.variance, blend), own.freedom + borrowed};

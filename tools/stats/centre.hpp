@@ -25,6 +25,10 @@ Centre trimmed_mean(std::vector<double> values);
 /// For noise that only adds: the 20th percentile, with an error from the lower half's scatter.
 Centre lower_quintile(const std::vector<double>& values);
 
+/// The largest k for which the k-th smallest of `size` values (up to 1000) exceeds the true median
+/// with a chance of at most `risk` (under one half); 0 when there is none.
+std::size_t median_bound_rank(std::size_t size, double risk);
+
 /// Lets the cases of a suite lend each other what they know of the noise. A few processes say
 /// little about one case's variance, and one that is small by luck would raise a false alarm, so
 /// each is drawn up towards the suite's mean, never down. In return it gains degrees of freedom.
