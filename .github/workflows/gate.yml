@@ -34,8 +34,6 @@ jobs:
         with:
           name: ab
           flopgate: build/bin/flopgate
-          build: .github/build.sh
-          bench: build/bin/flopgate-bench
 
   # The only job that can write builds and measures nothing, and does not run for a fork.
   comment:

@@ -38,7 +38,7 @@ jobs:
             git archive origin/history | tar -x -C build/history
           fi
           build/bin/flopgate history build/history -o build/history.html
-          build/bin/flopgate history build/history --format markdown --fail-within 3 \
+          build/bin/flopgate history build/history --format markdown --fail-within 5 \
             >>"$GITHUB_STEP_SUMMARY"
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v6
