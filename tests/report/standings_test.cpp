@@ -62,6 +62,13 @@ TEST(Standings, AFilteredKernelKeepsItsPeersAndLimits) {
   EXPECT_EQ(problem.roof->fraction, 0.25);
 }
 
+TEST(Standings, AKernelIsNotSetAgainstAPeakThatItPasses) {
+  results::Run run = kernel_run();
+  run.cases.push_back(measured("limit/cuda/scalar/f32", {1}, {{"FLOP/s", 5e11}}));
+  EXPECT_THAT(render(rank(run), Format::text),
+              HasSubstr("best, of scalar             100%     50%    100%\n"));
+}
+
 TEST(Standings, AWrongKernelNeverWins) {
   results::Run run = kernel_run();
   run.cases[1].status = results::Status::failed;

@@ -98,6 +98,16 @@ TEST(Verdict, AcceptedSlowdownsShowTheirReasonInEveryFormat) {
               StartsWith("FAIL: 1 slower, 1 failed, 1 faster, 2 same, 1 accepted slowdown\n"));
 }
 
+TEST(Verdict, TheTallyAgreesWithTheSectionsOnPeers) {
+  judge::Verdict verdict{.overall = judge::Overall::pass,
+                         .cases = {timed("slow peer", Outcome::slower, 2),
+                                   {.name = "new peer", .outcome = Outcome::added}}};
+  for (judge::CaseVerdict& c : verdict.cases) c.gated = c.fails_gate = false;
+  EXPECT_THAT(render(verdict, Format::text),
+              ::testing::AllOf(StartsWith("PASS: 1 added, 1 not gated\n"), HasSubstr("Added (1)"),
+                               HasSubstr("Changed, but not gated (1)")));
+}
+
 TEST(VerdictJson, HoldsTheContractWithNullForTheUnknown) {
   const auto json = nlohmann::json::parse(render(failing_verdict(), Format::json));
   EXPECT_EQ(json["verdict"], "fail");

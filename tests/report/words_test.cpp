@@ -22,7 +22,7 @@ TEST(Words, Quantities) {
   EXPECT_EQ(format_count(1234567), "1234567");
   EXPECT_EQ(format_error(3.44e-7), "3.4e-7");
   EXPECT_EQ(format_error(1e-16), "1.0e-16");
-  EXPECT_EQ(format_factor(0.0123), "0.0123x");
+  EXPECT_EQ(format_factor(0.00123), "0.00123x");
   EXPECT_EQ(format_change(1.123), "+12.3%");
   EXPECT_EQ(format_change(2.5), "+150%");
   EXPECT_EQ(format_change(1.0001), "+0.01%");

@@ -64,12 +64,14 @@ void add_footers(Table& table, const Family& family, const std::vector<Limit>& l
   add_footer(table, family, "vs peer, worst", [&](std::size_t i) {
     return scores[i].shapes > 1 ? format_factor(scores[i].worst) : "";
   });
-  // The file does not say which unit a kernel runs on, so each is set against every peak.
+  // The file does not say which unit a kernel runs on, so each is set against every peak but
+  // those that it clearly passes, and so cannot be using.
+  constexpr double kClearlyPasses = 1.1;
   for (const Limit& limit : limits) {
     if (limit.is_bandwidth || !limit.bounds(family.name_of({}))) continue;
     add_footer(table, family, "best, of " + limit.label(), [&](std::size_t i) {
       const std::optional<double> best = largest(family, i, kFlops);
-      return best ? whole_percent(*best / limit.rate) : "";
+      return best && *best < kClearlyPasses * limit.rate ? whole_percent(*best / limit.rate) : "";
     });
   }
   add_footer(table, family, "worst error", [&](std::size_t i) {

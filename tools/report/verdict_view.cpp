@@ -96,10 +96,11 @@ std::string tally(const judge::Verdict& verdict) {
   std::size_t accepted = 0;
   std::size_t ungated = 0;
   for (const CaseVerdict& c : verdict.cases) {
-    if (place_of(c) == kAccepted) {
+    const Place place = place_of(c);
+    if (place == kAccepted) {
       ++accepted;
     } else {
-      ++(c.gated || c.outcome == Outcome::failed ? counts[c.outcome] : ungated);
+      ++(!c.gated && (place == kUngated || place == kFolded) ? ungated : counts[c.outcome]);
     }
   }
   std::string out;
@@ -119,7 +120,7 @@ std::string tally(const judge::Verdict& verdict) {
 std::string method(const judge::Verdict& verdict) {
   std::set<std::string> metrics;
   for (const CaseVerdict& c : verdict.cases) {
-    if (!c.metric.empty())
+    if (c.ratio && !c.metric.empty())
       metrics.insert(c.metric.starts_with("count:") ? "exact counts" : c.metric);
   }
   std::string out = "Threshold " + format_percent(verdict.threshold);

@@ -69,7 +69,7 @@ std::string format_change(double ratio) {
 }
 
 std::string format_factor(double factor) {
-  return (factor >= 0.1 && factor < 10 ? fmt::format("{:.2f}", factor) : format_number(factor)) +
+  return (factor >= 0.01 && factor < 10 ? fmt::format("{:.2f}", factor) : format_number(factor)) +
          "x";
 }
 
