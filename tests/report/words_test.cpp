@@ -59,6 +59,7 @@ TEST(Escape, CsvHoldsNoFormula) {
 TEST(Escape, MarkdownProseKeepsItsOwnCodeAndMentionsNobody) {
   EXPECT_EQ(markdown_text("Run `flopgate ab`, then ask @me about <b> (5%)."),
             "Run `flopgate ab`, then ask `@me` about `<b>` (5%).");
+  EXPECT_EQ(markdown_text("On cpu_time."), "On `cpu_time`.");
   EXPECT_EQ(markdown_code("`x`"), "`` `x` ``");
   EXPECT_EQ(markdown_block("```\n", "sh"), "````sh\n```\n````\n");
 }

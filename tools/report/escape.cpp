@@ -123,8 +123,12 @@ std::string markdown_text(std::string_view text, bool in_table) {
     if (!out.empty()) out += ' ';
     if (quoted && is_inert(word.substr(close + 1))) {
       out.append(markdown_code(word.substr(1, close - 1), in_table)).append(word.substr(close + 1));
+    } else if (is_inert(word)) {
+      out += word;
     } else {
-      out += is_inert(word) ? std::string(word) : markdown_code(word, in_table);
+      const std::size_t punctuation = word.find_last_not_of(".,;") + 1;
+      out.append(markdown_code(word.substr(0, punctuation), in_table))
+          .append(word.substr(punctuation));
     }
     text.remove_prefix(word.size());
   }

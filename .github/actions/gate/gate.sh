@@ -34,9 +34,10 @@ while read -r argument; do
   [[ -z $argument ]] || arguments+=("$argument")
 done <<<"$GATE_ARGUMENTS"
 
+# Called by its bare name, so that the command in the report also works on a developer's machine.
+PATH=$RUNNER_TEMP/flopgate-program:$PATH
 status=0
-"${GATE_PROGRAM:-$RUNNER_TEMP/flopgate-program/flopgate}" "$GATE_COMMAND" "${arguments[@]}" ||
-  status=$?
+"${GATE_PROGRAM:-flopgate}" "$GATE_COMMAND" "${arguments[@]}" || status=$?
 [[ -f $reports/verdict.md ]] || stop "flopgate exited with $status before it could report."
 verdicts=(pass fail error cannot_judge)
 echo "verdict=${verdicts[status]:-error}" >>"$GITHUB_OUTPUT"
