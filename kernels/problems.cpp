@@ -69,8 +69,8 @@ std::string name(ReduceTypes types) {
 
 Refusal invalid(const GemmProblem& problem) {
   if (problem.threads < 1) return "it needs at least one thread";
-  return invalid({problem.a(), problem.b(), problem.c()}, output_scalar(problem.type), problem.alpha,
-                 problem.beta);
+  return invalid({problem.a(), problem.b(), problem.c()}, output_scalar(problem.type),
+                 problem.alpha, problem.beta);
 }
 
 Refusal invalid(const ReduceProblem& problem) {

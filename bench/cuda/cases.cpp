@@ -48,9 +48,9 @@ void add_cuda_cases(Catalog& catalog) {
   const cudaError_t status = cudaGetDeviceCount(&count);
   const int ordinal = catalog.options.device.value_or(0);
   if (status != cudaSuccess || ordinal >= count) {
-    const std::string reason =
-        status == cudaSuccess ? fmt::format("this machine has {} GPU(s)", count)
-                              : fmt::format("no usable GPU ({})", cudaGetErrorString(status));
+    const std::string reason = status == cudaSuccess
+                                   ? fmt::format("this machine has {} GPU(s)", count)
+                                   : fmt::format("no usable GPU ({})", cudaGetErrorString(status));
     if (catalog.options.device) throw UsageError(fmt::format("--device={}: {}", ordinal, reason));
     catalog.left_out.push_back("CUDA cases: " + reason);
     return;

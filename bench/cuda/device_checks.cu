@@ -7,7 +7,8 @@ namespace flopgate::bench {
 namespace {
 
 __device__ double warp_sum(double value) {
-  for (int distance = 16; distance > 0; distance /= 2) value += __shfl_xor_sync(~0U, value, distance);
+  for (int distance = 16; distance > 0; distance /= 2)
+    value += __shfl_xor_sync(~0U, value, distance);
   return value;
 }
 
@@ -18,7 +19,8 @@ void DeviceMemory::fill(const Matrix& matrix, const Pattern& pattern) {
   for_each_index(extent.rows * extent.columns, stream(), [=] __device__(std::int64_t i) {
     const std::int64_t outer = i / extent.inner();
     const std::int64_t inner = i - outer * extent.inner();
-    const double value = extent.order == Order::n ? pattern.at(inner, outer) : pattern.at(outer, inner);
+    const double value =
+        extent.order == Order::n ? pattern.at(inner, outer) : pattern.at(outer, inner);
     set_element(matrix, outer * extent.ld + inner, value);
   });
 }
@@ -44,7 +46,8 @@ std::vector<double> DeviceMemory::times(const Matrix& matrix, std::span<const do
   return fetch(sums, extent.rows);
 }
 
-std::vector<double> DeviceMemory::gather(const Matrix& matrix, std::span<const Position> positions) {
+std::vector<double> DeviceMemory::gather(const Matrix& matrix,
+                                         std::span<const Position> positions) {
   const Position* at = upload(positions);
   double* values = answer<double>(positions.size());
   for_each_index(std::ssize(positions), stream(), [=] __device__(std::int64_t i) {

@@ -28,8 +28,7 @@ std::byte* DeviceArea::grow(double bytes) {
   const auto available = static_cast<double>(free);
   const double roomy = std::max(2 * bytes, 0x1p21);
   const double size = roomy < available / 4 ? roomy : bytes;
-  if (size > available ||
-      cudaMalloc(&allocation_, static_cast<std::size_t>(size)) != cudaSuccess) {
+  if (size > available || cudaMalloc(&allocation_, static_cast<std::size_t>(size)) != cudaSuccess) {
     cudaGetLastError();
     throw std::runtime_error(
         fmt::format("does not fit in GPU memory: it needs {:.3g} GB, and {:.3g} GB is free",

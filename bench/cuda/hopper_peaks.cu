@@ -17,7 +17,7 @@ template <Type kType>
 __global__ void __launch_bounds__(kPeakThreads) spin_wgmma(float* sink) {
   __shared__ __align__(1024) unsigned tile[kWidth * cuda::hopper::kRowBytes / 4];
   for (unsigned i = threadIdx.x; i < sizeof(tile) / 4; i += kPeakThreads) tile[i] = 0;
-  ptx::publish_shared();
+  ptx::fence_shared();
   __syncthreads();
   ptx::await_previous_kernel();
   cuda::hopper::Sums<kType, kWidth> sums;

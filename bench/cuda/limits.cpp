@@ -11,7 +11,8 @@ namespace {
 
 /// `prepare` makes the job when the case first runs.
 void add_limit(Catalog& catalog, Gpu& gpu, std::string name, const std::function<Job()>& prepare) {
-  const auto run = [&gpu, prepare, iterations = catalog.options.iterations](benchmark::State& state) {
+  const auto run = [&gpu, prepare,
+                    iterations = catalog.options.iterations](benchmark::State& state) {
     gpu.testbed.staged = nullptr;
     Job job = prepare();
     job.cache = Cache::cold;
@@ -40,13 +41,14 @@ void add_gpu_limits(Catalog& catalog, Gpu& gpu, [[maybe_unused]] int capability)
   if (capability == 90) std::ranges::copy(hopper_peaks(), std::back_inserter(peaks));
 #endif
   for (const Peak& peak : peaks) {
-    add_limit(catalog, gpu, fmt::format("limit/cuda/{}/{}", peak.unit, name(peak.type)), [&gpu, peak] {
-      const cuda::Launcher launch(peak.kernel, {kPeakThreads});
-      const unsigned blocks = 24 * cuda::current_device().sms;
-      auto* sink = reinterpret_cast<float*>(zeros(gpu, 4096));
-      return Job{.launch = {[=](int, void*, void* stream) { launch(blocks, sink, stream); }},
-                 .work = {.flops = blocks * peak.flops_per_block}};
-    });
+    add_limit(
+        catalog, gpu, fmt::format("limit/cuda/{}/{}", peak.unit, name(peak.type)), [&gpu, peak] {
+          const cuda::Launcher launch(peak.kernel, {kPeakThreads});
+          const unsigned blocks = 24 * cuda::current_device().sms;
+          auto* sink = reinterpret_cast<float*>(zeros(gpu, 4096));
+          return Job{.launch = {[=](int, void*, void* stream) { launch(blocks, sink, stream); }},
+                     .work = {.flops = blocks * peak.flops_per_block}};
+        });
   }
   add_limit(catalog, gpu, "limit/cuda/read/memory", [&gpu] {
     constexpr std::int64_t kBytes = std::int64_t{1} << 30;

@@ -17,7 +17,6 @@ __global__ void __launch_bounds__(kPeakThreads) spin(float* sink) {
   cuda::ptx::await_previous_kernel();
   const auto* words = reinterpret_cast<const Word*>(sink) + threadIdx.x % 2;
   const Word a = words[kChains];
-  const Word b = words[kChains + 1];
   Word sums[kChains];
 #pragma unroll
   for (int i = 0; i < kChains; ++i) sums[i] = words[i];
@@ -25,7 +24,7 @@ __global__ void __launch_bounds__(kPeakThreads) spin(float* sink) {
   for (int round = 0; round < kRounds; ++round) {
 #pragma unroll
     for (int i = 0; i < kSteps * kChains; ++i) {
-      sums[i % kChains] = Unit::step(a, b, sums[i % kChains]);
+      sums[i % kChains] = Unit::step(sums[i % kChains], a, sums[i % kChains]);
     }
   }
   float total = 0;
@@ -43,8 +42,9 @@ Peak peak(const char* unit, Type type) {
 }  // namespace
 
 std::vector<Peak> portable_peaks() {
-  return {peak<cuda::FmaUnit<float>>("fma", Type::f32), peak<cuda::FmaUnit<double>>("fma", Type::f64),
-          peak<cuda::Half2Unit>("half2", Type::f16), peak<cuda::Dp4aUnit>("dp4a", Type::i8)};
+  return {peak<cuda::FmaUnit<float>>("fma", Type::f32),
+          peak<cuda::FmaUnit<double>>("fma", Type::f64), peak<cuda::Half2Unit>("half2", Type::f16),
+          peak<cuda::Dp4aUnit>("dp4a", Type::i8)};
 }
 
 }  // namespace flopgate::bench

@@ -78,8 +78,12 @@ void add_reduce_cases(Catalog& catalog, Gpu& gpu, const std::vector<ReduceConten
                              cache_suffix(catalog.options, Cache::cold);
   for (const Shape& shape : catalog.suite.reductions) {
     for (const ReduceTypes& types : kReduceTypes) {
-      const ReduceProblem problem{
-          .types = types, .m = shape.m, .n = shape.n, .slices = shape.k, .alpha = alpha, .beta = beta};
+      const ReduceProblem problem{.types = types,
+                                  .m = shape.m,
+                                  .n = shape.n,
+                                  .slices = shape.k,
+                                  .alpha = alpha,
+                                  .beta = beta};
       for (const ReduceContender& contender : contenders) {
         if (!contender.kernel.covers(problem)) continue;
         const std::string case_name =

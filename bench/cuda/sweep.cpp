@@ -25,7 +25,10 @@ void sweep(Gpu& gpu, const GemmProblem& problem) {
   std::ranges::stable_sort(list, {}, predicted);
   const double best = predicted(list[0]);
   std::erase_if(list, [&](const hopper::Choice& choice) { return predicted(choice) > 1.6 * best; });
-  list.resize(std::min<std::size_t>(list.size(), best > 300 ? 8 : best > 50 ? 20 : 36));
+  list.resize(std::min<std::size_t>(list.size(), best > 1000  ? 5
+                                                 : best > 200 ? 12
+                                                 : best > 50  ? 24
+                                                              : 48));
 
   Job job;
   job.cache = Cache::cold;
@@ -46,10 +49,22 @@ void sweep(Gpu& gpu, const GemmProblem& problem) {
     }
     fmt::print("{},{},{},{},{},{},{},{},{},{},{},{},{:.3f},{:.3f}\n", name(problem.type),
                name(problem.layout), problem.m, problem.n, problem.k,
-               static_cast<int>(choice.engine), choice.tile_m, choice.tile_n, choice.resident,
-               static_cast<int>(choice.pairing), choice.cluster_k, choice.slices, predicted(choice),
-               seconds * 1e6);
+               static_cast<int>(choice.shape.engine), choice.shape.m, choice.shape.n,
+               choice.resident,
+               int{choice.sharing.a} + 2 * int{choice.sharing.b} + 4 * int{choice.deep_buffers} +
+                   8 * int{choice.transposes},
+               choice.cluster_k, choice.slices, predicted(choice), seconds * 1e6);
   }
+  double peer = 1e9;  // KNOB
+  for (const GemmPlan& plan : cublas_gemm().plans(problem)) {
+    job.launch = bind(plan, operands);
+    try {
+      peer = std::min(peer, gpu.timer.estimate(job));
+    } catch (const Refused&) {
+    }
+  }  // KNOB
+  fmt::print("{},{},{},{},{},2,0,0,0,0,0,0,0,{:.3f}\n", name(problem.type), name(problem.layout),
+             problem.m, problem.n, problem.k, peer * 1e6);  // KNOB
   std::fflush(stdout);
 }
 
@@ -57,8 +72,9 @@ void run(double seconds, std::uint64_t seed) {
   Gpu gpu;
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(seconds);
   constexpr std::array kTypes{Type::f16f32, Type::f32, Type::f16, Type::f64, Type::i8};
-  fmt::print("type,layout,m,n,k,engine,tile_m,tile_n,resident,pairing,cluster_k,slices,"
-             "predicted_us,measured_us\n");
+  fmt::print(
+      "type,layout,m,n,k,engine,tile_m,tile_n,resident,flags,cluster_k,slices,"
+      "predicted_us,measured_us\n");
   std::size_t turn = 0;
   for (const Shape& shape : schmoo(10000, seed)) {
     if (std::chrono::steady_clock::now() > deadline) return;

@@ -56,13 +56,13 @@ void GpuTimer::start_up() {
   rated_gigahertz_ = kilohertz * 1e-6;
   sms_ = device.sms;
   for (cudaEvent_t& event : events_) check(cudaEventCreate(&event), "creating an event");
-  check(cudaMallocHost(reinterpret_cast<void**>(&gigahertz_), sizeof(float)), "pinning memory");
+  check(cudaMallocHost(reinterpret_cast<void**>(&gigahertz_), 2 * sizeof(float)), "pinning memory");
   flush_bytes_ = std::size_t{2} * device.l2_bytes;
   flush_ = flush_area_.grow(static_cast<double>(flush_bytes_));
   memory_.set(flush_, std::byte{1}, static_cast<std::int64_t>(flush_bytes_));
 }
 
-GpuTimer::Graph GpuTimer::capture(const Job& job, int launches) {
+GpuTimer::Graph GpuTimer::capture(const Job& job, int launches, bool timed) {
   start_up();
   cudaStream_t stream = memory_.stream();
   void* workspace = memory_.workspace(job.launch.workspace_bytes);
@@ -73,8 +73,11 @@ GpuTimer::Graph GpuTimer::capture(const Job& job, int launches) {
   cudaGraph_t graph = nullptr;
   check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal), "starting a capture");
   try {
+    if (timed) control::measure_clock(gigahertz_, stream);
     mark(0);
-    control::read_memory(flush_, flush_bytes_, sms_, stream);
+    for (int i = 0; i < (timed && bound_by_memory(job.work) ? 8 : 1); ++i) {
+      control::read_memory(flush_, flush_bytes_, sms_, stream);
+    }
     mark(1);
     if (job.cache == Cache::warm) {
       job.launch.enqueue(0, workspace, stream);
@@ -86,7 +89,7 @@ GpuTimer::Graph GpuTimer::capture(const Job& job, int launches) {
       throw WrongResult("it enqueued nothing on the stream that it was given: use args.stream");
     }
     mark(3);
-    control::measure_clock(gigahertz_, stream);
+    if (timed) control::measure_clock(gigahertz_ + 1, stream);
   } catch (...) {
     if (cudaStreamEndCapture(stream, &graph) == cudaSuccess) cudaGraphDestroy(graph);
     cudaGetLastError();
@@ -112,7 +115,8 @@ GpuTimer::Sample GpuTimer::replay(const Graph& graph) {
     check(cudaEventElapsedTime(&milliseconds, events_.at(from), events_.at(to)), "reading events");
     return milliseconds * 1e-3;
   };
-  return {seconds(job_.cache == Cache::warm ? 2 : 1, 3), seconds(0, 1), *gigahertz_};
+  return {seconds(job_.cache == Cache::warm ? 2 : 1, 3),
+          bound_by_memory(job_.work) ? seconds(0, 1) : 1e-3 / gigahertz_[0], gigahertz_[1]};
 }
 
 GpuTimer::Sample GpuTimer::replay_unthrottled(const Graph& graph, bool& throttled) {
@@ -134,7 +138,7 @@ double GpuTimer::estimate(const Job& job) {
   // Loading a kernel for the first time cannot be captured.
   job.launch.enqueue(0, memory_.workspace(job.launch.workspace_bytes), memory_.stream());
   const int launches = std::max(1, batch_for(job.work) / 6);
-  const Graph graph = capture(job, launches);
+  const Graph graph = capture(job, launches, false);
   const double first = replay(graph).seconds;
   return (first > 1e-3 ? first : std::min(first, replay(graph).seconds)) / launches;
 }
@@ -146,14 +150,14 @@ void GpuTimer::load(const Job& job) {
   const int launches = static_cast<int>(batch_ * (1 + job.planted));
   graph_ = capture(job, launches);
   if (job.planted > 0) longer_graph_ = capture(job, launches + 1);
-  replay(graph_);
+  controls_.assign(1, replay(graph_).control_seconds);
 }
 
 void GpuTimer::time(benchmark::State& state) {
   const double fraction = std::fmod(batch_ * (1 + job_.planted), 1.0);
   double owed = 0.5;
   bool throttled = false;
-  Sample total;
+  double gigahertz = 0;
   double samples = 0;
   double slow_samples = 0;
   while (state.KeepRunningBatch(batch_)) {
@@ -162,16 +166,17 @@ void GpuTimer::time(benchmark::State& state) {
     if (longer) owed -= 1;
     const Sample sample = replay_unthrottled(longer ? longer_graph_ : graph_, throttled);
     state.SetIterationTime(sample.seconds);
-    total.read_seconds += sample.read_seconds;
-    total.gigahertz += sample.gigahertz;
+    controls_.push_back(sample.control_seconds);
+    gigahertz += sample.gigahertz;
     samples += 1;
     if (sample.gigahertz < kThrottled * rated_gigahertz_) slow_samples += 1;
   }
-  const double gigahertz = total.gigahertz / samples;
-  // The clock's control is the time of a million cycles.
-  state.counters["control_seconds"] =
-      bound_by_memory(job_.work) ? total.read_seconds / samples : 1e-3 / gigahertz;
-  state.counters["clock_mhz"] = 1e3 * gigahertz;
+  // The global timer is nudged now and then, which spoils a reading; a median ignores that.
+  const auto recent = controls_.end() - std::min<std::ptrdiff_t>(std::ssize(controls_), 31);
+  std::vector<double> sorted(recent, controls_.end());
+  std::ranges::sort(sorted);
+  state.counters["control_seconds"] = sorted[sorted.size() / 2];
+  state.counters["clock_mhz"] = 1e3 * gigahertz / samples;
   if (slow_samples > 0) state.counters["throttled"] = slow_samples / samples;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 // Device time, free of launch overhead. One sample is one replay of a graph:
 //
-//   read twice the L2 | event | a batch of launches | event | measure the clock
+//   measure the clock | read twice the L2 | event | a batch of launches | event | measure the clock
 //
 // With a cold cache the launches rotate through copies of the operands, so that none finds its
 // inputs in L2. With a warm one, an untimed launch follows the read.
@@ -30,12 +30,14 @@ class GpuTimer final : public Timer {
 
   struct Sample {
     double seconds = 0;
-    double read_seconds = 0;
+    /// The time of the read for a case bound by memory, and of a million cycles for any other.
+    double control_seconds = 0;
+    /// The clock just after the batch.
     double gigahertz = 0;
   };
 
   void start_up();
-  Graph capture(const Job& job, int launches);
+  Graph capture(const Job& job, int launches, bool timed = true);
   Sample replay(const Graph& graph);
   /// Pauses and tries again while the GPU is throttled; says whether it still was.
   Sample replay_unthrottled(const Graph& graph, bool& throttled);
@@ -51,6 +53,7 @@ class GpuTimer final : public Timer {
 
   Job job_;
   int batch_ = 1;
+  std::vector<double> controls_;
   Graph graph_{nullptr, cudaGraphExecDestroy};
   /// The same with one more launch, to plant a fraction of one.
   Graph longer_graph_{nullptr, cudaGraphExecDestroy};

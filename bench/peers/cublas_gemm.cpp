@@ -26,8 +26,8 @@ cublasLtHandle_t lt_handle() {
 struct Descriptors {
   explicit Descriptors(const GemmProblem& problem) {
     const Scalar output = output_scalar(problem.type);
-    FLOPGATE_CUBLAS(cublasLtMatmulDescInit_internal, &product, sizeof(product), compute_type(output),
-                    data_type(output));
+    FLOPGATE_CUBLAS(cublasLtMatmulDescInit_internal, &product, sizeof(product),
+                    compute_type(output), data_type(output));
     const auto transpose = [&](cublasLtMatmulDescAttributes_t which, Order order) {
       const cublasOperation_t value = operation(order);
       FLOPGATE_CUBLAS(cublasLtMatmulDescSetAttribute, &product, which, &value, sizeof(value));
@@ -51,7 +51,8 @@ std::vector<cublasLtMatmulHeuristicResult_t> algorithms(Descriptors& d, std::uin
   cublasLtMatmulPreferenceOpaque_t preference{};
   FLOPGATE_CUBLAS(cublasLtMatmulPreferenceInit_internal, &preference, sizeof(preference));
   const auto prefer = [&](cublasLtMatmulPreferenceAttributes_t which, auto value) {
-    FLOPGATE_CUBLAS(cublasLtMatmulPreferenceSetAttribute, &preference, which, &value, sizeof(value));
+    FLOPGATE_CUBLAS(cublasLtMatmulPreferenceSetAttribute, &preference, which, &value,
+                    sizeof(value));
   };
   prefer(CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, std::uint64_t{kWorkspaceBytes});
   for (const auto which :
@@ -79,8 +80,8 @@ std::vector<GemmPlan> column_major_candidates(const GemmProblem& problem) {
   const TypedScalar beta(problem.beta, output_scalar(problem.type));
   for (const auto& result : algorithms(*d, problem.alignment)) {
     const auto launch = [=, algorithm = result.algo](const GemmArgs& args) {
-      FLOPGATE_CUBLAS(cublasLtMatmul, lt_handle(), &d->product, &alpha, args.a, &d->a, args.b, &d->b,
-                      &beta, args.c, &d->c, args.c, &d->c, &algorithm, args.workspace,
+      FLOPGATE_CUBLAS(cublasLtMatmul, lt_handle(), &d->product, &alpha, args.a, &d->a, args.b,
+                      &d->b, &beta, args.c, &d->c, args.c, &d->c, &algorithm, args.workspace,
                       kWorkspaceBytes, static_cast<cudaStream_t>(args.stream));
     };
     plans.push_back({launch, kWorkspaceBytes, fmt::format("Lt {}", plans.size())});
@@ -109,7 +110,11 @@ std::vector<GemmPlan> candidates(const GemmProblem& problem) {
 }  // namespace
 
 GemmContender cublas_gemm() {
-  return {{.name = "cublas", .backend = Backend::cuda, .covers = [](const GemmProblem&) { return true; }}, version(), candidates};
+  return {{.name = "cublas",
+           .backend = Backend::cuda,
+           .covers = [](const GemmProblem&) { return true; }},
+          version(),
+          candidates};
 }
 
 }  // namespace flopgate::bench

@@ -34,8 +34,8 @@ void gemv(const ReduceProblem& problem, const void* ones, const ReduceArgs& args
                     &problem.beta, static_cast<double*>(args.d), 1);
   } else if (problem.types.slices == Scalar::f32) {
     FLOPGATE_CUBLAS(cublasSgemv, context, CUBLAS_OP_N, rows, slices, &alpha,
-                    static_cast<const float*>(args.a), ld, static_cast<const float*>(ones), 1, &beta,
-                    static_cast<float*>(args.d), 1);
+                    static_cast<const float*>(args.a), ld, static_cast<const float*>(ones), 1,
+                    &beta, static_cast<float*>(args.d), 1);
   } else {
     FLOPGATE_CUBLAS(cublasHSHgemvStridedBatched, context, CUBLAS_OP_N, rows, slices, &alpha,
                     static_cast<const __half*>(args.a), ld, 0, static_cast<const __half*>(ones), 1,
@@ -47,19 +47,21 @@ void gemv(const ReduceProblem& problem, const void* ones, const ReduceArgs& args
 std::vector<ReducePlan> candidates(const ReduceProblem& problem) {
   const Scalar scalar = problem.types.slices;
   const auto ones = device_ones(problem.slices, scalar);
-  const GemmPlan gemm = plain_gemm(
-      {.type = scalar == Scalar::f64 ? Type::f64 : scalar == Scalar::f32 ? Type::f32 : Type::f16,
-       .m = problem.m * problem.n,
-       .n = 1,
-       .k = problem.slices,
-       .lda = problem.stride(),
-       .alpha = problem.alpha,
-       .beta = problem.beta});
-  return {{[=](const ReduceArgs& args) { gemv(problem, ones.get(), args); }, kWorkspaceBytes, "gemv"},
-          {[=](const ReduceArgs& args) {
-             gemm.launch({args.a, ones.get(), args.d, args.workspace, args.stream});
-           },
-           kWorkspaceBytes, gemm.choice}};
+  const GemmPlan gemm = plain_gemm({.type = scalar == Scalar::f64   ? Type::f64
+                                            : scalar == Scalar::f32 ? Type::f32
+                                                                    : Type::f16,
+                                    .m = problem.m * problem.n,
+                                    .n = 1,
+                                    .k = problem.slices,
+                                    .lda = problem.stride(),
+                                    .alpha = problem.alpha,
+                                    .beta = problem.beta});
+  return {
+      {[=](const ReduceArgs& args) { gemv(problem, ones.get(), args); }, kWorkspaceBytes, "gemv"},
+      {[=](const ReduceArgs& args) {
+         gemm.launch({args.a, ones.get(), args.d, args.workspace, args.stream});
+       },
+       kWorkspaceBytes, gemm.choice}};
 }
 
 bool covers(const ReduceProblem& problem) {

@@ -43,8 +43,8 @@ GemmPlan plain_gemm(const GemmProblem& problem);
 }  // namespace flopgate::bench::cublas
 
 /// Calls a function of cuBLAS or cuBLASLt, looked up once, and checks its status.
-#define FLOPGATE_CUBLAS(function, ...)                                                     \
-  [&] {                                                                                    \
+#define FLOPGATE_CUBLAS(function, ...)                                                          \
+  [&] {                                                                                         \
     static auto* const kLookedUp = FLOPGATE_FIND(flopgate::bench::cublas::library(), function); \
-    flopgate::bench::cublas::check(kLookedUp(__VA_ARGS__));                                    \
+    flopgate::bench::cublas::check(kLookedUp(__VA_ARGS__));                                     \
   }()

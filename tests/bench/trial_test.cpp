@@ -13,9 +13,11 @@ struct Calls {
 
 /// The naive kernel, except that it does nothing from launch `last` on.
 GemmKernel counting(Calls& calls, int last = 1 << 30) {
-  return {.name = "counted",
-          .covers = [](const GemmProblem& p) { return p.type == Type::f32 && p.layout == kRowMajor; },
-          .plan = [&calls, last](const GemmProblem& problem) {
+  return {
+      .name = "counted",
+      .covers = [](const GemmProblem& p) { return p.type == Type::f32 && p.layout == kRowMajor; },
+      .plan =
+          [&calls, last](const GemmProblem& problem) {
             ++calls.plans;
             return GemmPlan{[&calls, last, plan = plan_gemm(Backend::cpu, "naive", problem)](
                                 const GemmArgs& args) {
@@ -61,8 +63,9 @@ TEST(Trial, ListingPlansNothing) {
 
 TEST(Trial, BadUsageExitsWithTwo) {
   Calls calls;
-  for (const char* flag : {"--frob", "--m=-1", "--suite=none", "--benchmark_format=xml", "--shard=3/2",
-                           "--benchmark_min_time=soon", "--benchmark_filter=nothing", "--alpha=nan"}) {
+  for (const char* flag :
+       {"--frob", "--m=-1", "--suite=none", "--benchmark_format=xml", "--shard=3/2",
+        "--benchmark_min_time=soon", "--benchmark_filter=nothing", "--alpha=nan"}) {
     EXPECT_EXIT(std::exit(run(counting(calls), {flag})), ExitedWithCode(2), "--help") << flag;
   }
 }

@@ -132,7 +132,8 @@ TEST_F(Verify, AWrongResultIsDumped) {
   };
   const double a = read("a.csv")[0];
   EXPECT_NE(a, 0);
-  EXPECT_THAT(read("expected.csv"), testing::ElementsAre(a * read("b.csv")[0], a * read("b.csv")[1]));
+  EXPECT_THAT(read("expected.csv"),
+              testing::ElementsAre(a * read("b.csv")[0], a * read("b.csv")[1]));
   EXPECT_THAT(read("actual.csv"), testing::ElementsAre(0, 0));
   std::filesystem::remove_all(folder);
 }

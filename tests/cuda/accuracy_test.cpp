@@ -28,8 +28,10 @@ const std::map<std::string, Distribution>& distributions() {
       {"positive", [](Generator& g, auto...) { return std::abs(uniform(g)); }},
       {"normal", [](Generator& g, auto...) { return normal(g); }},
       {"lognormal", [](Generator& g, auto...) { return std::exp(normal(g)); }},
-      {"wide", [](Generator& g, auto...) { return std::copysign(std::exp(4 * normal(g)), uniform(g)); }},
-      {"row_scaled", [](Generator& g, auto across, auto) { return normal(g) * spread(across, 30); }},
+      {"wide",
+       [](Generator& g, auto...) { return std::copysign(std::exp(4 * normal(g)), uniform(g)); }},
+      {"row_scaled",
+       [](Generator& g, auto across, auto) { return normal(g) * spread(across, 30); }},
       {"k_scaled", [](Generator& g, auto, auto k) { return normal(g) * spread(k, 20); }},
       {"fading", [](Generator& g, auto, auto k) { return normal(g) * std::exp2(-k / 64.0); }},
       {"sparse", [](Generator& g, auto...) { return g() % 50 == 0 ? normal(g) : 0; }},
@@ -68,14 +70,19 @@ class Accuracy : public GpuTest, public testing::WithParamInterface<std::string>
 
   std::vector<GemmPlan> ours() const {
     std::vector<GemmPlan> plans{plan_gemm(Backend::cuda, "auto", problem_)};
-    if (cuda::current_device().capability == 90) {
-      plans.push_back(hopper::plan(problem_, {hopper::Engine::wgmma, 128, 128}));
-    }
+    // These problems are small, so `auto` may not split them: add its best way that does.
+    const cuda::Device device = cuda::current_device();
+    if (device.capability != 90) return plans;
+    std::vector<hopper::Choice> list = hopper::choices(problem_, device);
+    std::erase_if(list, [](const auto& c) { return c.shape.engine != hopper::Engine::wgmma; });
+    plans.push_back(hopper::plan(problem_, std::ranges::min(list, {}, [&](const auto& choice) {
+                                   return hopper::predict(problem_, choice, device);
+                                 })));
     return plans;
   }
 
   bool screened_out() {
-    const hopper::Preparation split = hopper::plan_split(problem_);
+    const hopper::Split split = hopper::plan_split(problem_);
     const hopper::Screen screen =
         split
             .launch({operands_->at(bench::kA).data, operands_->at(bench::kB).data, nullptr,
@@ -92,7 +99,8 @@ class Accuracy : public GpuTest, public testing::WithParamInterface<std::string>
 };
 
 TEST_P(Accuracy, WithinTwiceSgemm) {
-  for (const auto& [side, k] : {std::array{256, 64}, {256, 203}, {384, 1024}, {128, 8192}}) {
+  for (const auto& [side, k] :
+       {std::array{256, 32}, {256, 48}, {256, 203}, {384, 1024}, {128, 8192}}) {
     load(side, k, distributions().at(GetParam()));
     std::vector<bench::Position> all;
     for (std::int64_t i = 0; i < side * side; ++i) all.push_back({i % side, i / side});
@@ -132,7 +140,9 @@ TEST_F(Special, InfinityAndNanLandWhereSgemmPutsThem) {
     return std::array{HUGE_VAL, -HUGE_VAL, std::nan(""), 0.0, normal(g)}.at(
         std::min<std::uint64_t>(g() % 4000, 4));
   });
-  const auto kind = [](float x) { return std::isnan(x) ? 'n' : !std::isinf(x) ? '.' : x > 0 ? '+' : '-'; };
+  const auto kind = [](float x) {
+    return std::isnan(x) ? 'n' : !std::isinf(x) ? '.' : x > 0 ? '+' : '-';
+  };
   const std::vector<float> expected = product(sgemm());
   ASSERT_GT(std::ranges::count(expected, '+', kind), 0);
   for (const GemmPlan& plan : ours()) {

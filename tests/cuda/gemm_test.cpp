@@ -29,7 +29,8 @@ TEST_P(CudaGemm, RandomProblems) {
 
 TEST_P(CudaGemm, DegenerateSizes) {
   for (const Type type : types()) {
-    for (const auto& [m, n, k] : {std::array{1, 1, 1}, {5, 3, 0}, {0, 4, 4}, {4, 0, 4}, {1, 300, 7}}) {
+    for (const auto& [m, n, k] :
+         {std::array{1, 1, 1}, {5, 3, 0}, {0, 4, 4}, {4, 0, 4}, {1, 300, 7}}) {
       for (const double beta : {0.0, 2.0}) {
         EXPECT_TRUE(is_right({.type = type, .m = m, .n = n, .k = k, .beta = beta}, planner_));
       }

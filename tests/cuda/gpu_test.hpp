@@ -43,7 +43,8 @@ class GpuTest : public testing::Test {
     problem.lda = stride(problem.a());
     problem.ldb = stride(problem.b());
     problem.ldc = stride(problem.c());
-    problem.alignment = aligned ? pick({16, 256}) : pick({static_cast<int>(size_of(output_scalar(type))), 256});
+    problem.alignment =
+        aligned ? pick({16, 256}) : pick({static_cast<int>(size_of(output_scalar(type))), 256});
     problem.alpha = type == Type::i8 ? pick({1.0, -3.0}) : pick({1.0, -2.0, 0.3});
     problem.beta = type == Type::i8 ? pick({0.0, 0.0, 2.0}) : pick({0.0, 0.0, 1.0, -0.7});
     return problem;

@@ -21,7 +21,8 @@ class Hopper : public GpuTest, public testing::WithParamInterface<Type> {
       const std::vector<hopper::Choice> list = hopper::choices(problem, device);
       for (int i = 0; i < 3; ++i) {
         const hopper::Choice choice = list.at(draw(0, std::ssize(list) - 1));
-        EXPECT_TRUE(is_right(problem, [&](const GemmProblem& p) { return hopper::plan(p, choice); }));
+        EXPECT_TRUE(
+            is_right(problem, [&](const GemmProblem& p) { return hopper::plan(p, choice); }));
       }
     }
   }
@@ -30,6 +31,25 @@ class Hopper : public GpuTest, public testing::WithParamInterface<Type> {
 TEST_P(Hopper, RandomChoices) {
   try_choices(4, 500, 400, 4);
   try_choices(4, 200, 1500, 132);
+}
+
+/// Sparse data makes the screen turn the halves down, in every shape, layout and alignment.
+TEST_F(GpuTest, HopperFallsBackFromHalvesInEveryChoice) {
+  cuda::Device device = cuda::current_device();
+  if (device.capability != 90) GTEST_SKIP() << "not a Hopper GPU";
+  device.sms = 8;
+  for (int round = 0; round < 24; ++round) {
+    GemmProblem problem;
+    do {
+      problem = draw_problem(Type::f32, kLayouts.at(round % 4), 450, 400);
+    } while (problem.k < 64);
+    std::vector<hopper::Choice> list = hopper::choices(problem, device);
+    std::erase_if(list, [](const auto& c) { return c.shape.engine != hopper::Engine::wgmma; });
+    const GemmPlan plan = hopper::plan(problem, list.at(draw(0, std::ssize(list) - 1)));
+    bench::GemmInputs inputs = bench::random_inputs(Type::f32);
+    inputs.a.period = 3;
+    EXPECT_NO_THROW(bench::run_checked(memory_, problem, plan, inputs, {})) << plan.choice;
+  }
 }
 
 TEST_P(Hopper, LargeRandomChoices) {
@@ -49,7 +69,7 @@ TEST(HopperChoice, EveryProblemHasOneThatFitsItsDepth) {
           const GemmProblem problem{type, kLayouts[0], m, n, k};
           ASSERT_TRUE(hopper::accepts(problem, kH100));
           const hopper::Choice choice = hopper::choose(problem, kH100);
-          const int depth = hopper::step_depth(choice, type);
+          const int depth = hopper::depth_of(type);
           EXPECT_LE(choice.cluster_k * choice.slices, (k + depth - 1) / depth);
         }
       }

@@ -36,7 +36,7 @@ __global__ void count_cycles(float* gigahertz) {
   };
   const long long start = after(after(0));
   const long long first = clock64();
-  const long long end = after(start + 16000);
+  const long long end = after(start + 32000);
   *gigahertz = static_cast<float>(clock64() - first) / static_cast<float>(end - start);
 }
 

@@ -11,11 +11,11 @@ endfunction()
 flopgate_hopper_objects(flopgate_hopper flopgate_kernels
   dmma_f32.cu
   dmma_f64.cu
-  pipeline_bf16f32.cu
-  pipeline_f16.cu
-  pipeline_f16f32.cu
-  pipeline_f32.cu
-  pipeline_i8.cu
   repack.cu
-  split.cu)
-target_sources(flopgate_kernels PRIVATE choice.cpp dmma.cpp model.cpp pipeline.cpp plan.cpp)
+  split.cu
+  wgmma_bf16f32.cu
+  wgmma_f16.cu
+  wgmma_f16f32.cu
+  wgmma_f32.cu
+  wgmma_i8.cu)
+target_sources(flopgate_kernels PRIVATE choice.cpp model.cpp pipeline.cpp plan.cpp)

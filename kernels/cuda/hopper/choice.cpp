@@ -4,111 +4,131 @@
 #include <algorithm>
 
 #include "kernels/arithmetic.hpp"
-#include "kernels/cuda/hopper/dmma.hpp"
 #include "kernels/cuda/hopper/pipeline.hpp"
 
 namespace flopgate::cuda::hopper {
 namespace {
 
 /// Below this depth a sum has too few terms for the errors of halves to average out.
-constexpr std::int64_t kShallowestSplit = 64;
+constexpr std::int64_t kShallowestSplit = 32;
 
-std::int64_t tile_count(const GemmProblem& problem, const Choice& choice) {
-  return ceil_div(problem.m, choice.tile_m) * ceil_div(problem.n, choice.tile_n);
+std::int64_t tile_count(const GemmProblem& problem, const Shape& shape) {
+  return ceil_div(problem.m, shape.m) * ceil_div(problem.n, shape.n);
+}
+
+bool suits(const GemmProblem& problem, const Shape& shape) {
+  if (!serves(shape, problem.type)) return false;
+  if (shape.engine == Engine::dmma) return shape.n < 2 * problem.n + 16;
+  return (problem.type != Type::f32 || problem.k >= kShallowestSplit) && shape.n < problem.n + 64 &&
+         shape.m < problem.m + 64;
 }
 
 /// Adds the choice as it is, and with each cut of k that the device has room for.
 void add_cuts(const GemmProblem& problem, const Device& device, Choice choice,
               std::vector<Choice>& list) {
-  const std::int64_t tiles = tile_count(problem, choice);
-  const std::int64_t steps = ceil_div(problem.k, step_depth(choice, problem.type));
+  const std::int64_t tiles = tile_count(problem, choice.shape);
+  const std::int64_t steps = ceil_div(problem.k, depth_of(problem.type));
   const std::int64_t slots = std::int64_t{device.sms} * choice.resident;
   for (const int cluster_k : {1, 2, 3, 4, 6, 8}) {
+    if (cluster_k > steps || (cluster_k > 1 && tiles * cluster_k > 2 * slots)) break;
     choice.cluster_k = cluster_k;
-    choice.slices = 1;
-    // A cut may also even out a ragged last wave.
-    const std::int64_t waves = choice.engine == Engine::dmma ? 6 : 2;
-    if (cluster_k > 1 && (cluster_k > steps || tiles * cluster_k > waves * slots)) break;
     list.push_back(choice);
-    const std::int64_t filling = std::min(slots / (tiles * cluster_k), steps / cluster_k / 2);
-    if (filling > 1 && (cluster_k == 1 || cluster_k == 2)) {
-      choice.slices = static_cast<int>(filling);
+  }
+  // Slices fill one wave, or even out a few ragged ones.
+  choice.cluster_k = 1;
+  for (const int waves : {1, 2, 3, 5, 8}) {
+    const std::int64_t slices = std::min(waves * slots / tiles, steps / (waves == 1 ? 2 : 16));
+    if (slices <= choice.slices) continue;
+    choice.slices = static_cast<int>(slices);
+    list.push_back(choice);
+  }
+}
+
+/// Adds the choice with each way of sharing inputs, and of draining results.
+void add_sharings(const GemmProblem& problem, const Device& device, Choice choice,
+                  std::vector<Choice>& list) {
+  const std::int64_t tiles = tile_count(problem, choice.shape);
+  for (const Sharing sharing : {Sharing{}, {true, false}, {false, true}, {true, true}}) {
+    if ((sharing.a && problem.n <= choice.shape.n) || (sharing.b && problem.m <= choice.shape.m)) {
+      continue;
+    }
+    choice.sharing = sharing;
+    choice.deep_buffers = false;
+    if (sharing.blocks() > 1 && tiles >= device.sms / 2) list.push_back(choice);
+    const Staging usual = stage(problem, choice, device);
+    choice.deep_buffers = true;
+    const Staging deep = stage(problem, choice, device);
+    if (tiles > device.sms * choice.resident && deep.stages >= 3 && deep.buffers > usual.buffers) {
       list.push_back(choice);
     }
   }
 }
 
-void add_wgmma(const GemmProblem& problem, const Device& device, std::vector<Choice>& list) {
-  for (const int consumers : {1, 2}) {
-    for (int width = 32; width <= 256; width += 32) {
-      if (!has_width(problem.type, consumers, width)) continue;
-      if ((consumers == 2 && problem.n <= 64) || width >= problem.m + 64) continue;
-      for (const int resident : {1, 2}) {
-        // Two blocks need their registers, and three stages each.
-        if (resident == 2 &&
-            (!fits_twice(problem.type, consumers, width) || 64 * consumers + width > 256)) {
-          continue;
-        }
-        Choice choice{Engine::wgmma, width, 64 * consumers, resident};
-        add_cuts(problem, device, choice, list);
-        if (tile_count(problem, choice) < device.sms / 2) continue;
-        choice.pairing = Pairing::share_a;
-        if (problem.n > choice.tile_n) list.push_back(choice);
-        choice.pairing = Pairing::share_b;
-        if (problem.m > choice.tile_m) list.push_back(choice);
-      }
-    }
-  }
-}
-
-Choice fastest(const GemmProblem& problem, const Device& device, const std::vector<Choice>& list) {
-  return std::ranges::min(list, {}, [&](const Choice& choice) {
-    return predict(problem, choice, device);
-  });
-}
-
 }  // namespace
 
+int tile_bytes(int extent, bool k_major, Type type) {
+  return round_up(extent, k_major ? 1 : depth_of(type)) * kRowBytes;
+}
+
+Staging stage(const GemmProblem& problem, const Choice& choice, const Device& device) {
+  const Shape& shape = choice.shape;
+  const Type type = problem.type;
+  Staging staging;
+  staging.offset_a =
+      tile_bytes(shape.n, staged_k_major(input_b(problem), type, choice.transposes), type);
+  staging.stage_bytes =
+      staging.offset_a +
+      tile_bytes(shape.m, staged_k_major(input_a(problem), type, choice.transposes), type);
+  // The hardware keeps 1 KiB for each block.
+  const int room = device.shared_bytes_per_sm / choice.resident - 1024 - kBarrierBytes;
+  const int buffer_set = shape.warps() * kBufferBytes;
+  const auto element = static_cast<int>(size_of(output_scalar(type)));
+  const int whole_tile =
+      ceil_div(shape.m / shape.warps_m * element, kRowBytes) * shape.n / shape.warps_n / 16;
+  int fewest = choice.resident == 1 && shape.warps() <= 8 ? 2 : 1;
+  if (choice.deep_buffers)
+    fewest = std::min(whole_tile, (room - 3 * staging.stage_bytes) / buffer_set);
+  fewest = choice.cluster_k > 1 ? 0 : std::max(fewest, 1);
+  staging.stages = std::min((room - fewest * buffer_set) / staging.stage_bytes, 16);
+  const int spare = (room - staging.stages * staging.stage_bytes) / buffer_set;
+  staging.buffers = fewest == 0 ? 0 : std::min(spare, std::max(2, whole_tile));
+  return staging;
+}
+
 std::string describe(const Choice& choice) {
-  std::string text = choice.engine == Engine::wgmma ? "wgmma " : "dmma ";
-  text += std::to_string(choice.tile_m) + "x" + std::to_string(choice.tile_n);
-  if (choice.engine == Engine::wgmma && choice.resident > 1) text += " twice";
-  if (choice.pairing == Pairing::share_a) text += " sharing A";
-  if (choice.pairing == Pairing::share_b) text += " sharing B";
+  std::string text = choice.shape.engine == Engine::wgmma ? "wgmma " : "dmma ";
+  text += std::to_string(choice.shape.m) + "x" + std::to_string(choice.shape.n);
+  if (choice.resident > 1) text += " twice";
+  if (choice.sharing.a || choice.sharing.b) text += " sharing ";
+  if (choice.sharing.a) text += "A";
+  if (choice.sharing.b) text += "B";
+  if (choice.deep_buffers) text += " buffered";
+  if (choice.transposes) text += " transposing";
   if (choice.cluster_k > 1) text += " cluster " + std::to_string(choice.cluster_k);
   return text;
 }
 
-int step_depth(const Choice& choice, Type type) {
-  if (choice.engine == Engine::wgmma) return kRowBytes / static_cast<int>(size_of(input_scalar(type)));
-  return std::ranges::find_if(kDmmaShapes, [&](const DmmaShape& shape) {
-           return shape.m == choice.tile_m && shape.n == choice.tile_n;
-         })->k;
-}
-
 std::vector<Choice> choices(const GemmProblem& problem, const Device& device) {
+  const bool turned = problem.layout.a == Order::n || problem.layout.b == Order::t;
   std::vector<Choice> list;
-  if (problem.type == Type::f64 || problem.type == Type::f32) {
-    for (const DmmaShape& shape : kDmmaShapes) {
-      add_cuts(problem, device, {Engine::dmma, shape.m, shape.n, shape.resident}, list);
+  for (const Shape& shape : kShapes) {
+    if (!suits(problem, shape)) continue;
+    for (int resident = 1; resident <= (shape.fits_twice(problem.type) ? 2 : 1); ++resident) {
+      for (const bool transposes : {false, true}) {
+        if (transposes && !(turned && shape.can_transpose(problem.type))) continue;
+        const Choice choice{.shape = shape, .resident = resident, .transposes = transposes};
+        if (stage(problem, choice, device).stages < 3) continue;
+        add_cuts(problem, device, choice, list);
+        add_sharings(problem, device, choice, list);
+      }
     }
-  }
-  if (problem.type != Type::f64 && (problem.type != Type::f32 || problem.k >= kShallowestSplit)) {
-    add_wgmma(problem, device, list);
   }
   return list;
 }
 
 Choice choose(const GemmProblem& problem, const Device& device) {
-  return fastest(problem, device, choices(problem, device));
-}
-
-Choice choose_exact(const GemmProblem& problem, const Device& device, int slices) {
-  std::vector<Choice> list;
-  for (const DmmaShape& shape : kDmmaShapes) {
-    list.push_back({Engine::dmma, shape.m, shape.n, shape.resident, Pairing::none, 1, slices});
-  }
-  return fastest(problem, device, list);
+  return std::ranges::min(choices(problem, device), {},
+                          [&](const Choice& choice) { return predict(problem, choice, device); });
 }
 
 bool accepts(const GemmProblem& problem, const Device& device) {

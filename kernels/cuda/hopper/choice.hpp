@@ -6,40 +6,53 @@
 #include <vector>
 
 #include "flopgate/gemm.hpp"
+#include "kernels/cuda/hopper/shapes.hpp"
 #include "kernels/cuda/runtime.hpp"
 
 namespace flopgate::cuda::hopper {
 
-enum class Engine {
-  /// The TMA and wgmma pipeline. f32 goes through it as pairs of halves.
-  wgmma,
-  /// Double-precision tensor cores: f64, and f32 when small or unfit for halves.
-  dmma,
+/// Two blocks on neighbouring tiles can share each read of an input: of A if they are neighbours
+/// along n, of B if along m. Sharing both takes four blocks.
+struct Sharing {
+  bool a = false;
+  bool b = false;
+
+  constexpr int blocks() const { return (a ? 2 : 1) * (b ? 2 : 1); }
 };
 
-/// Two blocks on neighbouring tiles can share each read of an input.
-enum class Pairing { none, share_a, share_b };
-
 struct Choice {
-  Engine engine = Engine::wgmma;
-  /// A block's tile of C.
-  int tile_m = 0;
-  int tile_n = 0;
+  Shape shape;
   /// Blocks meant to share an SM, so that one's epilogue hides behind another's products.
   int resident = 1;
-  Pairing pairing = Pairing::none;
+  Sharing sharing = {};
   /// k is cut `cluster_k` ways within a cluster, summed through shared memory, and `slices` ways
   /// between clusters, summed by a second kernel.
   int cluster_k = 1;
   int slices = 1;
+  /// Stages give way to buffers for a whole tile of results, which then drain during the next tile.
+  bool deep_buffers = false;
+  /// For i8: inputs that do not run along k are turned around in shared memory, not beforehand.
+  bool transposes = false;
 
-  int cluster() const { return pairing == Pairing::none ? cluster_k : 2; }
+  int cluster() const { return cluster_k * sharing.blocks(); }
 };
 
-std::string describe(const Choice& choice);
+/// How a block divides its shared memory.
+struct Staging {
+  int offset_a = 0;
+  int stage_bytes = 0;
+  int stages = 0;
+  /// For each consumer warp.
+  int buffers = 0;
+};
 
-/// Elements of k in one step of an engine's loop.
-int step_depth(const Choice& choice, Type type);
+/// What an input's tile takes in a stage: whole slabs, if it is MN-major.
+int tile_bytes(int extent, bool k_major, Type type);
+
+/// As many stages as fit.
+Staging stage(const GemmProblem& problem, const Choice& choice, const Device& device);
+
+std::string describe(const Choice& choice);
 
 /// Every sensible way to run a problem.
 std::vector<Choice> choices(const GemmProblem& problem, const Device& device);
@@ -49,9 +62,6 @@ double predict(const GemmProblem& problem, const Choice& choice, const Device& d
 
 /// The choice that the model likes best: a pure function of the problem and the device.
 Choice choose(const GemmProblem& problem, const Device& device);
-
-/// The best dmma choice with this many slices: where f32 goes when halves cannot carry it.
-Choice choose_exact(const GemmProblem& problem, const Device& device, int slices);
 
 /// Whether the Hopper kernels take the problem.
 bool accepts(const GemmProblem& problem, const Device& device);

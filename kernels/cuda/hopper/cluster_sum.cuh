@@ -54,7 +54,8 @@ struct ClusterSum {
             tile + run / kRunsInColumn * Stride * sizeof(Partial) + run % kRunsInColumn * 16;
 #pragma unroll
         for (int block = 0; block < Most; ++block) {
-          if (run < runs && block < size) parts[i][block] = ptx::load_from(address, block);
+          if (run < runs && block < size)
+            parts[i][block] = ptx::load_remote(ptx::address_in(block, address));
         }
       }
 #pragma unroll

@@ -1,7 +1,7 @@
-#include "kernels/cuda/hopper/dmma.cuh"
+#include "kernels/cuda/hopper/pipeline.cuh"
 
 namespace flopgate::cuda::hopper {
 
-template DmmaKernel dmma_kernel<float>(const GemmProblem& problem, const Choice& choice);
+template PipelineFunction pipeline_function<Type::f32, Engine::dmma>(const Shape& shape);
 
 }  // namespace flopgate::cuda::hopper

@@ -3,65 +3,94 @@
 // that global stores are whole lines. Each warp has its own buffers and waits for no other.
 
 #include "kernels/cuda/hopper/cluster_sum.cuh"
-#include "kernels/cuda/hopper/sums.cuh"
+#include "kernels/cuda/hopper/instance.cuh"
 #include "kernels/cuda/ptx/grid.cuh"
 
 namespace flopgate::cuda::hopper {
 
-template <Type kType, int Width, int Consumers>
+template <class I>
 class Epilogue {
-  using Result = typename Sums<kType, Width>::Result;
-  using Pair = typename Sums<kType, Width>::Pair;
+  using Band = typename I::Band;
+  using Result = typename I::Result;
+  using Pair = typename Band::Pair;
   static constexpr int kChunkRows = kRowBytes / sizeof(Result);
-  static constexpr int kChunks = ceil_div(Width, kChunkRows);
+  static constexpr int kChunks = ceil_div(I::kRows, kChunkRows);
+  /// A piece is one chunk of one band: what a buffer holds. Whole pieces come first.
+  static constexpr int kPieces = kChunks * I::kBands;
+  static constexpr int kWholePieces = I::kRows / kChunkRows * I::kBands;
+
+  struct Origin {
+    int row;
+    int column;
+  };
 
  public:
-  __device__ Epilogue(const PipelineParams& p, std::byte* stages)
-      : p_(p),
-        stages_(stages) {}
+  __device__ Epilogue(const PipelineParams& p, std::byte* stages, int warp)
+      : p_(p), stages_(stages), warp_(warp) {}
 
-  /// The tile starts at (`row`, `column`) of C.
-  __device__ __forceinline__ void operator()(Sums<kType, Width>& sums, int row, int column,
-                                             int slice, int rank) {
-    if constexpr (kType == Type::f32) unscale(sums, row, column + 16 * warp());
-    if (p_.output.alpha != 1) sums.scale(static_cast<Wide<Result>>(p_.output.alpha));
+  /// The block's tile starts at (`tile_row`, `tile_column`) of C.
+  __device__ __forceinline__ void operator()(Band (&bands)[I::kBands], int tile_row,
+                                             int tile_column, int slice, int rank) {
+    if (p_.output.alpha != 1) {
+#pragma unroll
+      for (Band& band : bands) band.scale(static_cast<Wide<Result>>(p_.output.alpha));
+    }
     const Writer<Result> write(p_.output, slice, 1);
     if (p_.cluster_k > 1) {
-      add_across_cluster(sums, row, column, rank, write);
+      add_across_cluster(bands, tile_row, tile_column, rank, write);
       return;
     }
-    column += 16 * warp();
-    if (column >= p_.output.n) return;
+    const Origin origin{tile_row + I::first_row(warp_), tile_column + I::first_column(warp_)};
+    if (origin.row >= p_.output.m || origin.column >= p_.output.n) return;
+    // A piece that is cut short would overwrite the next tile's rows, so it takes ordinary stores.
+    int first_plain = 0;
+    if (kWholePieces > 0 && p_.tensor_stores) {
+      if (p_.buffers >= kWholePieces) {
+        copy_out<kWholePieces>(bands, origin);
+      } else if (p_.buffers >= 4) {
+        copy_out<4>(bands, origin);
+      } else if (p_.buffers >= 2) {
+        copy_out<2>(bands, origin);
+      } else {
+        copy_out<1>(bands, origin);
+      }
+      if (kWholePieces == kPieces) return;
+      first_plain = kWholePieces;
+      if (p_.buffers < kPieces) ptx::await_stores<0>();
+    }
+    std::byte* buffer = this->buffer(p_.buffers - 1);
 #pragma unroll 1
-    for (int chunk = 0; chunk < kChunks && row < p_.output.m; ++chunk, row += kChunkRows) {
-      std::byte* buffer = next_buffer();
-      const int me = lane();
-      const int first = swizzled(me / 4, me % 4 * sizeof(Pair));
+    for (int piece = first_plain; piece < kPieces; ++piece) {
+      const Origin at = place(origin, piece);
+      __syncwarp();
+      const int first = first_byte();
       // Registers have no run-time index; this keeps one copy of the code that follows.
 #pragma unroll
-      for (int known = 0; known < kChunks; ++known) {
-        if (known == chunk) stage(sums, known, buffer, first);
+      for (int known = 0; known < kPieces; ++known) {
+        if (known == piece) stage(bands, known, buffer, first);
       }
-      const int rows = min(kChunkRows, Width - chunk * kChunkRows);
-      if (p_.tensor_stores && rows == kChunkRows) {
-        ptx::publish_shared();
-        __syncwarp();
-        if (lane() == 0) ptx::tensor_store(p_.c, row, column, ptx::shared_address(buffer));
-        ++stores_;
-      } else {
-        __syncwarp();
-        drain(buffer, row, column, rows, write);
-      }
+      __syncwarp();
+      drain(buffer, at.row, at.column, min(kChunkRows, origin.row + I::kRows - at.row), write);
+    }
+  }
+
+  /// Undoes the scaling of split floats. The scales are powers of two: nothing is rounded.
+  __device__ __forceinline__ void unscale(Band& sums, int tile_row, int tile_column) const {
+    const float* scale_a = p_.scale_a + tile_row + lane() % 4 * 2;
+    const float* scale_b = p_.scale_b + tile_column + I::first_column(warp_) + lane() / 4;
+    const float by_column[2] = {scale_b[0], scale_b[8]};
+#pragma unroll
+    for (int block = 0; block < I::kRows / 8; ++block) {
+      const auto by_row = *reinterpret_cast<const Pack<float, 2>*>(scale_a + 8 * block);
+#pragma unroll
+      for (int i = 0; i < 4; ++i) sums.values[4 * block + i] *= by_row.at[i % 2] * by_column[i / 2];
     }
   }
 
   /// Shared memory must outlive the stores that read it.
-  __device__ void finish() const {
-    if (lane() == 0) ptx::await_stores<0>();
-  }
+  __device__ void finish() const { ptx::await_stores<0>(); }
 
  private:
-  __device__ static int warp() { return ptx::fresh_thread_index() / 32; }
   __device__ static int lane() { return ptx::fresh_thread_index() % 32; }
 
   /// Where the 128-byte swizzle puts a byte of one of a buffer's 16 columns.
@@ -69,32 +98,64 @@ class Epilogue {
     return column * kRowBytes + (byte ^ column % 8 * 16);
   }
 
-  __device__ __forceinline__ std::byte* next_buffer() const {
-    if (p_.tensor_stores && lane() == 0) {
-      if (p_.buffers == 4) {
-        ptx::await_stores<3>();
-      } else if (p_.buffers == 2) {
-        ptx::await_stores<1>();
-      } else {
-        ptx::await_stores<0>();
-      }
-    }
-    __syncwarp();
-    const int index = warp() * p_.buffers + (stores_ & (p_.buffers - 1));
-    return stages_ + p_.stages * p_.stage_bytes + index * kBufferBytes;
+  __device__ static int first_byte() {
+    const int me = lane();
+    return swizzled(me / 4, me % 4 * sizeof(Pair));
   }
 
-  __device__ __forceinline__ static void stage(const Sums<kType, Width>& sums, int chunk,
+  __device__ static Origin place(Origin origin, int piece) {
+    return {origin.row + piece / I::kBands * kChunkRows, origin.column + piece % I::kBands * 16};
+  }
+
+  __device__ std::byte* buffer(int index) const {
+    return stages_ + p_.stages * p_.stage_bytes + (warp_ * p_.buffers + index) * kBufferBytes;
+  }
+
+  /// Sends the whole pieces by tensor copies, through `Buffers` buffers. The first round fills them
+  /// all behind one fence; after that, each piece waits only for the buffer that it needs.
+  template <int Buffers>
+  __device__ __forceinline__ void copy_out(const Band (&bands)[I::kBands], Origin origin) const {
+    if constexpr (Buffers > 0 && Buffers <= kWholePieces) {
+      const int first = first_byte();
+      std::byte* buffers = buffer(0);
+      const auto send = [&](int begin, int end) {
+        __syncwarp();
+#pragma unroll
+        for (int piece = begin; piece < end; ++piece) {
+          stage(bands, piece, buffers + piece % Buffers * kBufferBytes, first);
+        }
+        ptx::fence_shared();
+        __syncwarp();
+        if (!ptx::elect()) return;
+#pragma unroll
+        for (int piece = begin; piece < end; ++piece) {
+          const Origin at = place(origin, piece);
+          ptx::tensor_store(p_.c, at.row, at.column,
+                            ptx::shared_address(buffers) + piece % Buffers * kBufferBytes);
+        }
+      };
+      ptx::await_stores<0>();
+      send(0, Buffers);
+#pragma unroll
+      for (int piece = Buffers; piece < kWholePieces; ++piece) {
+        ptx::await_stores<Buffers - 1>();
+        send(piece, piece + 1);
+      }
+    }
+  }
+
+  __device__ __forceinline__ static void stage(const Band (&bands)[I::kBands], int piece,
                                                std::byte* buffer, int first) {
+    const Band& sums = bands[piece % I::kBands];
+    const int chunk = piece / I::kBands;
 #pragma unroll
     for (int i = 0; i < kChunkRows / 8; ++i) {
       const int block = chunk * (kChunkRows / 8) + i;
       std::byte* target = buffer + (first ^ i * 8 * static_cast<int>(sizeof(Result)));
 #pragma unroll
       for (int half = 0; half < 2; ++half) {
-        if (block < Width / 8) {
-          *reinterpret_cast<Pair*>(target + 8 * half * kRowBytes) =
-              sums.pair(block, half);
+        if (block < I::kRows / 8) {
+          *reinterpret_cast<Pair*>(target + 8 * half * kRowBytes) = sums.pair(block, half);
         }
       }
     }
@@ -116,7 +177,7 @@ class Epilogue {
     // Lanes run down a column; what is left of the warp takes the next columns.
     constexpr int kDown = kChunkRows / Run < 32 ? kChunkRows / Run : 32;
     constexpr int kStep = 32 / kDown;
-    constexpr int kBatch = Run > 1 && fits_twice(kType, Consumers, Width) ? 2 : 4;
+    constexpr int kBatch = Run > 1 && I::kFitsTwice ? 2 : 4;
 #pragma unroll 1
     for (int down = lane() % kDown * Run; down < rows; down += kDown * Run) {
 #pragma unroll 1
@@ -137,42 +198,29 @@ class Epilogue {
     }
   }
 
-  /// The scales are powers of two, and so is their product: nothing is rounded.
-  __device__ __forceinline__ void unscale(Sums<kType, Width>& sums, int row, int column) const {
-    const float* scale_a = p_.scale_a + row + lane() % 4 * 2;
-    const float* scale_b = p_.scale_b + column + lane() / 4;
-    const float by_column[2] = {scale_b[0], scale_b[8]};
-#pragma unroll
-    for (int block = 0; block < Width / 8; ++block) {
-      const auto by_row =
-          *reinterpret_cast<const Pack<float, 2>*>(scale_a + 8 * block);
-#pragma unroll
-      for (int i = 0; i < 4; ++i) sums.values[4 * block + i] *= by_row.at[i % 2] * by_column[i / 2];
-    }
-  }
-
-  __device__ __forceinline__ void add_across_cluster(const Sums<kType, Width>& sums, int row,
+  __device__ __forceinline__ void add_across_cluster(const Band (&bands)[I::kBands], int row,
                                                      int column, int rank,
                                                      const Writer<Result>& write) const {
-    constexpr int kStride = Width + kPartialPadding;
+    constexpr int kStride = I::M + kPartialPadding;
     // The tile takes the place of the stages, which other warps may still be reading.
-    ptx::sync_first<128 * Consumers>();
-    Result* mine = reinterpret_cast<Result*>(stages_) + (16 * warp() + lane() / 4) * kStride +
-                   lane() % 4 * 2;
+    ptx::sync_first<32 * I::kWarps>();
+    Result* mine = reinterpret_cast<Result*>(stages_) + I::first_row(warp_) + lane() % 4 * 2 +
+                   (I::first_column(warp_) + lane() / 4) * kStride;
 #pragma unroll
-    for (int block = 0; block < Width / 8; ++block) {
+    for (int eight = 0; eight < 2 * I::kBands; ++eight) {
 #pragma unroll
-      for (int half = 0; half < 2; ++half) {
-        *reinterpret_cast<Pair*>(mine + 8 * half * kStride + 8 * block) = sums.pair(block, half);
+      for (int block = 0; block < I::kRows / 8; ++block) {
+        *reinterpret_cast<Pair*>(mine + 8 * eight * kStride + 8 * block) =
+            bands[eight / 2].pair(block, eight % 2);
       }
     }
-    ClusterSum<Result, Width, 64 * Consumers, kStride, 128 * Consumers>{
+    ClusterSum<Result, I::M, I::N, kStride, 32 * I::kWarps>{
         ptx::shared_address(stages_), row, column, p_.output.n - column}(rank, p_.cluster_k, write);
   }
 
   const PipelineParams& p_;
   std::byte* stages_;
-  int stores_ = 0;
+  int warp_;
 };
 
 }  // namespace flopgate::cuda::hopper

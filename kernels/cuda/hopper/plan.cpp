@@ -1,32 +1,25 @@
 // Strings together the kernels that a choice needs.
-#include <optional>
+#include <algorithm>
 
-#include "kernels/cuda/hopper/dmma.hpp"
 #include "kernels/cuda/hopper/pipeline.hpp"
-#include "kernels/cuda/hopper/prepare.hpp"
+#include "kernels/cuda/split_k.hpp"
 
 namespace flopgate::cuda::hopper {
 
 GemmPlan plan(const GemmProblem& problem, const Choice& choice) {
-  if (choice.engine == Engine::dmma) {
-    return plan_slices(problem, choice.slices, describe(choice),
-                       [dmma = Dmma(problem, choice)](const GemmArgs& args, const Output& output) {
-                         dmma.launch(args, output);
-                       });
-  }
-
-  const bool splits = problem.type == Type::f32;
-  const Preparation preparation = splits ? plan_split(problem) : plan_repack(problem);
-  const Pipeline pipeline(problem.type, choice, preparation.a, preparation.b);
-  std::optional<Dmma> exact;
-  if (splits) exact.emplace(problem, choose_exact(problem, current_device(), choice.slices));
-  const auto launch = [=](const GemmArgs& args, const Output& output) {
-    const Prepared inputs = preparation.launch(args);
-    pipeline.launch(inputs.a, inputs.b, output, args.stream, inputs.scale_a, inputs.scale_b,
-                    inputs.screen);
-    if (exact) exact->launch(args, output, inputs.screen);
+  const Repack repack = plan_repack(problem, choice.transposes);
+  const bool splits = problem.type == Type::f32 && choice.shape.engine == Engine::wgmma;
+  const Split split = splits ? plan_split(problem) : Split{};
+  const Pipeline pipeline(problem, choice, repack.a, repack.b);
+  // Floats are repacked only when their halves are of no use, so the two can share their room.
+  const std::size_t repack_offset = splits ? Screen::kMostBlocks : 0;
+  const auto launch = [=](GemmArgs args, const Output& output) {
+    const Halves halves = splits ? split.launch(args) : Halves{};
+    args.workspace = static_cast<std::byte*>(args.workspace) + repack_offset;
+    pipeline.launch(repack.launch(args, halves.screen), halves, output, args.stream);
   };
-  return plan_slices(problem, choice.slices, describe(choice), launch, preparation.workspace_bytes);
+  return plan_slices(problem, choice.slices, describe(choice), launch,
+                     std::max(split.workspace_bytes, repack_offset + repack.workspace_bytes));
 }
 
 }  // namespace flopgate::cuda::hopper

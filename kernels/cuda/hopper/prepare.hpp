@@ -11,33 +11,54 @@
 
 namespace flopgate::cuda::hopper {
 
-/// What the pipeline reads in one launch.
-struct Prepared {
+struct Pointers {
   const void* a = nullptr;
   const void* b = nullptr;
+};
+
+/// Whether an input must be copied: tensor copies need 16-byte strides, and wgmma takes bytes only
+/// along k, which the pipeline may see to itself.
+constexpr bool needs_repack(const Input& input, Type type, bool pipeline_transposes) {
+  return !input.aligned || (type == Type::i8 && !input.k_major && !pipeline_transposes);
+}
+
+/// Whether the input runs along k by the time that it is copied to shared memory.
+constexpr bool staged_k_major(const Input& input, Type type, bool pipeline_transposes) {
+  return input.k_major || (type == Type::i8 && needs_repack(input, type, pipeline_transposes));
+}
+
+struct Repack {
+  /// The inputs as the pipeline will see them.
+  Input a;
+  Input b;
+  std::size_t workspace_bytes = 0;
+  /// Given a screen, copies only if that found the inputs unfit for halves.
+  std::function<Pointers(const GemmArgs&, Screen)> launch;
+};
+
+/// Realigns or transposes the inputs that need it.
+Repack plan_repack(const GemmProblem& problem, bool pipeline_transposes);
+
+/// Each 32 floats along k become 32 high halves and 32 low ones, in as many bytes.
+constexpr Input as_halves(const Input& input) {
+  const int k = (input.k + 31) / 32 * 32;
+  return {nullptr, k, input.extent, k, true, true};
+}
+
+struct Halves {
+  Pointers data;
   const float* scale_a = nullptr;
   const float* scale_b = nullptr;
   Screen screen = {};
 };
 
-struct Preparation {
-  /// The inputs as the pipeline will see them.
-  Input a;
-  Input b;
+struct Split {
+  /// The screen takes the first Screen::kMostBlocks of these.
   std::size_t workspace_bytes = 0;
-  std::function<Prepared(const GemmArgs&)> launch;
+  std::function<Halves(const GemmArgs&)> launch;
 };
 
-/// Whether an input of 8- or 16-bit elements must be copied: tensor copies need 16-byte strides,
-/// and wgmma takes bytes only along k.
-constexpr bool needs_repack(const Input& input, Type type) {
-  return !input.aligned || (type == Type::i8 && !input.k_major);
-}
-
-/// Realigns or transposes the inputs that need it.
-Preparation plan_repack(const GemmProblem& problem);
-
 /// Splits both float inputs into high and low halves, and screens them.
-Preparation plan_split(const GemmProblem& problem);
+Split plan_split(const GemmProblem& problem);
 
 }  // namespace flopgate::cuda::hopper

@@ -26,6 +26,7 @@ struct Job {
 
 struct Params {
   Job jobs[2];
+  Screen screen;
 };
 
 /// 16 bytes from any address. Those past the end of the line are arbitrary, as the tensor map never
@@ -97,6 +98,7 @@ __global__ void __launch_bounds__(kThreads) repack(const __grid_constant__ Param
   const int across = block % job.blocks_across;
   const int down = block / job.blocks_across;
   ptx::await_previous_kernel();
+  if (p.screen.flags != nullptr && !p.screen.unfit()) return;
   if (job.transposes) {
     transpose(job, across, down);
   } else {
@@ -105,15 +107,16 @@ __global__ void __launch_bounds__(kThreads) repack(const __grid_constant__ Param
 }
 
 /// Plans one input's copy, and rewrites `input` to describe the result.
-Job plan_job(Input& input, Type type) {
-  if (!needs_repack(input, type)) return {};
+Job plan_job(Input& input, Type type, bool pipeline_transposes) {
+  if (!needs_repack(input, type, pipeline_transposes)) return {};
   const auto element = static_cast<std::int64_t>(size_of(input_scalar(type)));
   Job job{.source_ld = input.ld * element,
           .line_bytes = input.inner() * element,
           .span = ((input.outer() - 1) * input.ld + input.inner()) * element,
           .lines = input.outer(),
           .transposes = type == Type::i8 && !input.k_major};
-  job.blocks_across = static_cast<int>(ceil_div(job.line_bytes, job.transposes ? kSide : kCopyBytes));
+  job.blocks_across =
+      static_cast<int>(ceil_div(job.line_bytes, job.transposes ? kSide : kCopyBytes));
   job.blocks = grid_size(std::int64_t{job.blocks_across} *
                          ceil_div(job.lines, job.transposes ? kSide : kCopyLines));
   input.k_major = input.k_major || job.transposes;
@@ -125,19 +128,22 @@ Job plan_job(Input& input, Type type) {
 
 }  // namespace
 
-Preparation plan_repack(const GemmProblem& problem) {
-  Preparation result{input_a(problem), input_b(problem)};
-  const Params params{{plan_job(result.a, problem.type), plan_job(result.b, problem.type)}};
+Repack plan_repack(const GemmProblem& problem, bool pipeline_transposes) {
+  Repack result{input_a(problem), input_b(problem)};
+  const Params params{{plan_job(result.a, problem.type, pipeline_transposes),
+                       plan_job(result.b, problem.type, pipeline_transposes)}};
   const std::size_t offset_b = round_up(params.jobs[0].target_ld * result.a.outer(), 256);
   result.workspace_bytes = offset_b + params.jobs[1].target_ld * result.b.outer();
-  result.launch = [=, launch = Launcher<Params>(repack, {kThreads})](const GemmArgs& args) {
+  result.launch = [=, launch = Launcher<Params>(repack, {kThreads})](const GemmArgs& args,
+                                                                     Screen screen) {
     Params bound = params;
+    bound.screen = screen;
     const auto bind = [&](Job& job, const void* source, std::size_t offset) -> const void* {
       if (job.blocks == 0) return source;
       job.source = static_cast<const std::uint8_t*>(source);
       return job.target = static_cast<std::uint8_t*>(args.workspace) + offset;
     };
-    const Prepared prepared{bind(bound.jobs[0], args.a, 0), bind(bound.jobs[1], args.b, offset_b)};
+    const Pointers prepared{bind(bound.jobs[0], args.a, 0), bind(bound.jobs[1], args.b, offset_b)};
     launch(bound.jobs[0].blocks + bound.jobs[1].blocks, bound, args.stream);
     return prepared;
   };

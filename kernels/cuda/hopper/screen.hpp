@@ -5,8 +5,8 @@
 namespace flopgate::cuda::hopper {
 
 /// The verdict of the pass that splits floats into halves: a byte from each of its blocks, non-zero
-/// if the block saw data that halves cannot carry. It stays on the device, where the fast kernel and
-/// the exact one both read it and just one of them goes on.
+/// if the block saw data that halves cannot carry. It stays on the device, where the pipeline reads
+/// it and takes the halves or the floats themselves.
 struct Screen {
   static constexpr int kMostBlocks = 1024;
   /// Null where there is no such pass.

@@ -2,7 +2,8 @@
 //
 // Each row of A (and column of B) is scaled by the power of two that puts the largest of its first
 // 32 values in [2^11, 2^12). A scaled value of 1/2 or more then keeps fp32's precision; a smaller,
-// "tiny" one is off by up to 2^-25. Every run of 32 values along k must pass three tests, or be zero:
+// "tiny" one is off by up to 2^-25. Every run of 32 values along k must pass three tests, or be
+// zero:
 //
 //   1. Nothing overflows a half, and nothing is infinite or NaN.
 //   2. Most values are within 2^-5 of the run's largest. Any run of A then meets any run of B in at
@@ -11,7 +12,7 @@
 //      errors below one fp32 rounding of |A||B|.
 //
 // Uniform and normal data pass, however its rows and columns are scaled. Sparse and wide-range data
-// fail, and go to the double-precision kernel.
+// fail, and go to the double-precision tensor cores.
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -144,7 +145,8 @@ __device__ __forceinline__ bool split_task(const Job& job, int task, int runs_pe
   const int wanted = top == 0 ? 0 : 11 - ((__float_as_int(top) >> 23) - 127);
   const int exponent = max(-kWidestExponent, min(kWidestExponent, wanted));
   const float scale = __int_as_float((127 + exponent) << 23);
-  if (first_run == 0) job.unscale[first_row + threadIdx.x % 32] = __int_as_float((127 - exponent) << 23);
+  if (first_run == 0)
+    job.unscale[first_row + threadIdx.x % 32] = __int_as_float((127 - exponent) << 23);
 
   bool fit = exponent == wanted;
   const int end = min(job.runs, first_run + runs_per_task);
@@ -177,7 +179,7 @@ __global__ void __launch_bounds__(32 * kWarps, 4) split(const __grid_constant__ 
 
 }  // namespace
 
-Preparation plan_split(const GemmProblem& problem) {
+Split plan_split(const GemmProblem& problem) {
   const Launcher<Params> launch(split, {32 * kWarps});
   const int resident = std::min(launch.resident_blocks(), Screen::kMostBlocks) / 16 * 16;
   const int runs = static_cast<int>(ceil_div(problem.k, kRun));
@@ -187,7 +189,7 @@ Preparation plan_split(const GemmProblem& problem) {
   Params params{.jobs = {{.input = input_a(problem)}, {.input = input_b(problem)}},
                 .runs_per_task = static_cast<int>(ceil_div(each, ceil_div(each, 8)))};
 
-  Preparation result;
+  Split result;
   result.workspace_bytes = Screen::kMostBlocks;
   const auto reserve = [&](std::int64_t bytes) {
     return std::exchange(result.workspace_bytes, result.workspace_bytes + round_up(bytes, 256));
@@ -203,7 +205,6 @@ Preparation plan_split(const GemmProblem& problem) {
     targets.at(i) = reserve(std::int64_t{rows} * runs * 4 * kRun);
     // The epilogue reads the scales of whole tiles, even of a pair that overhangs C.
     scales.at(i) = reserve((std::int64_t{rows} + 512) * 4);
-    (i == 0 ? result.a : result.b) = {nullptr, 2 * kRun * runs, rows, 2 * kRun * runs, true, true};
   }
   const int tasks = params.jobs[0].tasks + params.jobs[1].tasks;
   params.screen.blocks = std::min(resident, round_up(ceil_div(tasks, kWarps), 16));
@@ -219,7 +220,7 @@ Preparation plan_split(const GemmProblem& problem) {
     }
     launch(bound.screen.blocks, bound, args.stream);
     const auto& [a, b] = bound.jobs;
-    return Prepared{a.target, b.target, a.unscale, b.unscale, bound.screen};
+    return Halves{{a.target, b.target}, a.unscale, b.unscale, bound.screen};
   };
   return result;
 }

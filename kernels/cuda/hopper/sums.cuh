@@ -1,5 +1,5 @@
 #pragma once
-// A consumer thread's sums, and how one stage of shared memory is multiplied into them.
+// A thread's sums for 16 columns of C, and how wgmma multiplies one stage into them.
 
 #include "kernels/cuda/hopper/pipeline.hpp"
 #include "kernels/cuda/ptx/wgmma.cuh"
@@ -9,13 +9,16 @@ namespace flopgate::cuda::hopper {
 
 template <Type kType, int Width>
 struct Sums {
-  using Input = std::conditional_t<kType == Type::i8, std::int8_t,
-                                   std::conditional_t<kType == Type::bf16f32, __nv_bfloat16, __half>>;
-  using Result = std::conditional_t<kType == Type::i8, int,
-                                    std::conditional_t<kType == Type::f16, __half, float>>;
+  using Input =
+      std::conditional_t<kType == Type::i8, std::int8_t,
+                         std::conditional_t<kType == Type::bf16f32, __nv_bfloat16, __half>>;
+  using Result =
+      std::conditional_t<kType == Type::i8, int,
+                         std::conditional_t<kType == Type::f16, __half,
+                                            std::conditional_t<kType == Type::f64, double, float>>>;
   using Register = std::conditional_t<kType == Type::f16, unsigned, Result>;
   using Pair = Pack<Result, 2>;
-  static constexpr int kCount = Width * sizeof(Result) / 8;
+  static constexpr int kCount = Width * sizeof(Result) / (2 * sizeof(Register));
 
   Register values[kCount];
 

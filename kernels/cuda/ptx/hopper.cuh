@@ -26,17 +26,25 @@ __device__ inline void barrier_expect(unsigned barrier, int bytes) {
                : "memory");
 }
 
-__device__ inline void barrier_arrive(unsigned barrier) {
-  asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(barrier) : "memory");
+/// The cluster-wide address of the same place in the cluster's block `rank`.
+__device__ inline unsigned address_in(int rank, unsigned address) {
+  unsigned there = 0;
+  asm("mapa.shared::cluster.u32 %0, %1, %2;" : "=r"(there) : "r"(address), "r"(rank));
+  return there;
 }
 
-/// Arrives at the same barrier in the cluster's block `rank`.
-__device__ inline void barrier_arrive_at(unsigned barrier, int rank) {
-  asm volatile(
-      "{ .reg .b32 there; mapa.shared::cluster.u32 there, %0, %1;"
-      "  mbarrier.arrive.shared::cluster.b64 _, [there]; }" ::"r"(barrier),
-      "r"(rank)
-      : "memory");
+/// Takes a cluster-wide address.
+__device__ inline void barrier_arrive(unsigned barrier) {
+  asm volatile("mbarrier.arrive.shared::cluster.b64 _, [%0];" ::"r"(barrier) : "memory");
+}
+
+/// True in one lane of a whole warp, always the same. Unlike a test of the lane's number, this
+/// tells the compiler that one thread issues a copy, which spares a loop around the instruction.
+__device__ inline bool elect() {
+  unsigned elected = 0;
+  asm volatile("{ .reg .pred p; elect.sync _|p, 0xffffffff; selp.u32 %0, 1, 0, p; }"
+               : "=r"(elected));
+  return elected != 0;
 }
 
 __device__ inline void barrier_wait(unsigned barrier, int parity) {
@@ -64,16 +72,28 @@ __device__ inline void cluster_meet() {
   asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
 }
 
-/// Reads 16 bytes of the shared memory of the cluster's block `rank`.
-__device__ inline uint4 load_from(unsigned address, int rank) {
+/// Takes a cluster-wide address.
+__device__ inline uint4 load_remote(unsigned address) {
   uint4 value;
-  asm volatile(
-      "{ .reg .b32 there; mapa.shared::cluster.u32 there, %4, %5;"
-      "  ld.shared::cluster.v4.u32 {%0, %1, %2, %3}, [there]; }"
-      : "=r"(value.x), "=r"(value.y), "=r"(value.z), "=r"(value.w)
-      : "r"(address), "r"(rank)
-      : "memory");
+  asm volatile("ld.shared::cluster.v4.u32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(value.x), "=r"(value.y), "=r"(value.z), "=r"(value.w)
+               : "r"(address)
+               : "memory");
   return value;
+}
+
+/// Four 8 x 8 matrices of 16-bit elements, transposed. Each lane gives the address of one line.
+__device__ inline uint4 load_transposed(unsigned address) {
+  uint4 value;
+  asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
+               : "=r"(value.x), "=r"(value.y), "=r"(value.z), "=r"(value.w)
+               : "r"(address)
+               : "memory");
+  return value;
+}
+
+__device__ inline void store_shared(unsigned address, unsigned value) {
+  asm volatile("st.shared.u32 [%0], %1;" ::"r"(address), "r"(value) : "memory");
 }
 
 __device__ inline void prefetch(const CUtensorMap& map) {
@@ -89,18 +109,18 @@ __device__ inline void tensor_load(unsigned target, const CUtensorMap& map, int 
       : "memory");
 }
 
-/// One read of L2 that lands in, and signals, both blocks of a cluster of two.
-__device__ inline void tensor_load_pair(unsigned target, const CUtensorMap& map, int inner,
-                                        int outer, unsigned barrier) {
+/// One read of L2 that lands in, and signals, each of the cluster's blocks in the mask.
+__device__ inline void tensor_multicast(unsigned target, const CUtensorMap& map, int inner,
+                                        int outer, unsigned barrier, std::uint16_t blocks) {
   asm volatile(
       "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
       ".multicast::cluster [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(target),
-      "l"(&map), "r"(inner), "r"(outer), "r"(barrier), "h"(std::uint16_t{3})
+      "l"(&map), "r"(inner), "r"(outer), "r"(barrier), "h"(blocks)
       : "memory");
 }
 
-/// Makes this thread's shared stores visible to the copy engine and the tensor cores.
-__device__ inline void publish_shared() {
+/// Orders this thread's shared loads and stores before those of the copy engine and of wgmma.
+__device__ inline void fence_shared() {
   asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 }
 

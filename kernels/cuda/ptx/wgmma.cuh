@@ -1,7 +1,7 @@
 #pragma once
 // wgmma: a warpgroup multiplies a 64-row tile X by an N-row tile Y, both in shared memory, over 32
-// bytes of k. Thread t holds, for each 8 columns j, rows 16 (t / 32) + t % 32 / 4 and 8 below it, in
-// columns 8 j + 2 (t % 4) and the next: four registers, or two of packed halves.
+// bytes of k. Thread t holds, for each 8 columns j, rows 16 (t / 32) + t % 32 / 4 and 8 below it,
+// in columns 8 j + 2 (t % 4) and the next: four registers, or two of packed halves.
 
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>

@@ -31,7 +31,8 @@ __global__ void __launch_bounds__(kThreads) reduce(const __grid_constant__ Param
   const int lanes = 1 << p.lanes_log2;
   const int groups = kThreads >> p.lanes_log2;
   const int group = static_cast<int>(threadIdx.x) >> p.lanes_log2;
-  const std::int64_t index = (std::int64_t{blockIdx.x} << p.lanes_log2) + (threadIdx.x & (lanes - 1));
+  const std::int64_t index =
+      (std::int64_t{blockIdx.x} << p.lanes_log2) + (threadIdx.x & (lanes - 1));
   const bool inside = index < p.packs;
   const std::int64_t column = p.rows == p.packs ? 0 : index / p.rows;
   const std::int64_t row = index - column * p.rows;
@@ -88,9 +89,9 @@ ReducePlan plan_typed(const ReduceProblem& problem) {
   const int count = problem.alignment >= 16 && (rows | strides) % kWide == 0 ? kWide : 1;
 
   const std::int64_t packs = m * problem.n / count;
-  const std::int64_t full = std::int64_t{current_device().sms} * 1024;
+  const std::int64_t full = std::int64_t{current_device().sms} * 512;
   unsigned groups = 1;
-  while (groups < 32 && packs * groups < full && problem.slices > kInFlight * groups) groups *= 2;
+  while (groups < 32 && packs * groups < full && problem.slices > 2 * groups) groups *= 2;
   const Params params{.rows = rows / count,
                       .packs = packs,
                       .lda = problem.a().ld / count,
@@ -126,9 +127,10 @@ ReducePlan plan(const ReduceProblem& problem) {
 ReduceKernel reduction() {
   return {.name = "auto",
           .backend = Backend::cuda,
-          .covers = [](const ReduceProblem& problem) {
-            return std::ranges::count(kReduceTypes, problem.types) != 0;
-          },
+          .covers =
+              [](const ReduceProblem& problem) {
+                return std::ranges::count(kReduceTypes, problem.types) != 0;
+              },
           .refusal = [](const ReduceProblem& problem) { return invalid(problem); },
           .plan = plan};
 }

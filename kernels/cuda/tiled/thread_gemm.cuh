@@ -58,42 +58,55 @@ __global__ void __launch_bounds__(M / PartM * (N / PartN), Resident)
   int k_left = depths.count;
   ptx::await_previous_kernel();
 
-  a.fetch(k_left);
-  b.fetch(k_left);
+  a.template fetch<true>(k_left);
+  b.template fetch<true>(k_left);
   a.commit(shared_a[0]);
   b.commit(shared_b[0]);
   __syncthreads();
   Word sums[PartN][PartM] = {};
   FragmentA fragment_a[2];
   FragmentB fragment_b[2];
-  fragment_a[0].load(shared_a[0].at[0], owner_m);
-  fragment_b[0].load(shared_b[0].at[0], owner_n);
-
-  for (int buffer = 0; k_left > 0;) {
-    k_left -= K;
-    a.fetch(k_left);
-    b.fetch(k_left);
+  int buffer = 0;
+  const auto load = [&](int slot, int word) {
+    fragment_a[slot].load(shared_a[buffer].line(word), owner_m);
+    fragment_b[slot].load(shared_b[buffer].line(word), owner_n);
+  };
+  const auto multiply = [&](int slot) {
 #pragma unroll
-    for (int word = 0; word < kWords; ++word) {
-      if (word == kWords - 1) {
-        buffer ^= 1;
-        a.commit(shared_a[buffer]);
-        b.commit(shared_b[buffer]);
-        __syncthreads();
-      }
-      fragment_a[(word + 1) % 2].load(shared_a[buffer].at[(word + 1) % kWords], owner_m);
-      fragment_b[(word + 1) % 2].load(shared_b[buffer].at[(word + 1) % kWords], owner_n);
+    for (int j = 0; j < PartN; ++j) {
 #pragma unroll
-      for (int j = 0; j < PartN; ++j) {
-#pragma unroll
-        for (int step = 0; step < PartM; ++step) {
-          // Back and forth, so that each instruction reuses an operand of the one before.
-          const int i = j % 2 == 0 ? step : PartM - 1 - step;
-          sums[j][i] = Unit::step(fragment_a[word % 2][i], fragment_b[word % 2][j], sums[j][i]);
-        }
+      for (int step = 0; step < PartM; ++step) {
+        const int i = !Unit::kBackAndForth || j % 2 == 0 ? step : PartM - 1 - step;
+        sums[j][i] = Unit::step(fragment_a[slot][i], fragment_b[slot][j], sums[j][i]);
       }
     }
+  };
+  // Multiplies one tile while it fetches the next. The checked form stays a loop, as it is rare.
+  const auto advance = [&]<bool Checked>(std::bool_constant<Checked>) {
+    k_left -= K;
+    a.template fetch<Checked>(k_left);
+    b.template fetch<Checked>(k_left);
+#pragma unroll(Checked || !Unit::kUnrolled ? 1 : kWords)
+    for (int word = 1; word < kWords - 1; word += 2) {
+      load(1, word);
+      multiply(0);
+      load(0, word + 1);
+      multiply(1);
+    }
+    load(1, kWords - 1);
+    multiply(0);
+    buffer ^= 1;
+    a.commit(shared_a[buffer]);
+    b.commit(shared_b[buffer]);
+    __syncthreads();
+    load(0, 0);
+    multiply(1);
+  };
+  load(0, 0);
+  if (a.whole() && b.whole()) {
+    while (k_left >= 2 * K) advance(std::false_type{});
   }
+  while (k_left > 0) advance(std::true_type{});
 
   const Writer<typename Unit::Result> write(grid.c, blockIdx.y);
 #pragma unroll

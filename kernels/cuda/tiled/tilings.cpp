@@ -21,7 +21,8 @@ TiledKernel find_kernel(Tiling tiling, const GemmProblem& problem) {
 int slices_for(std::int64_t tiles, std::int64_t k, int resident_blocks) {
   constexpr std::int64_t kThinnest = 128;
   if (tiles == 0) return 1;
-  return static_cast<int>(std::max<std::int64_t>(1, std::min(resident_blocks / tiles, k / kThinnest)));
+  return static_cast<int>(
+      std::max<std::int64_t>(1, std::min(resident_blocks / tiles, k / kThinnest)));
 }
 
 }  // namespace
@@ -68,9 +69,10 @@ GemmKernel tiled(Tiling tiling) {
             if (problem.type != Type::bf16f32 || current_device().capability >= 80) return {};
             return "bf16 needs a GPU of compute capability 8.0 or later";
           },
-          .plan = [tiling](const GemmProblem& problem) {
-            return plan_tiled(find_kernel(tiling, problem), problem);
-          }};
+          .plan =
+              [tiling](const GemmProblem& problem) {
+                return plan_tiled(find_kernel(tiling, problem), problem);
+              }};
 }
 
 }  // namespace flopgate::cuda

@@ -20,43 +20,53 @@ class WordTile {
   /// Across k, a chunk of packed words comes from several lines.
   static constexpr int kLines = KMajor ? 1 : kPerWord;
   static constexpr int kRun = 16 / sizeof(Element) / kLines;
-  using Run = Pack<Element, kRun>;
-  static_assert(!KMajor || kWords % (2 * kChunkWords) == 0);
+  /// Held as plain bits, so that the compiler never takes packed elements apart.
+  using Run = Pack<unsigned, 4 / kLines>;
+  /// Neighbouring threads take neighbouring chunks of a line.
+  static constexpr int kPerLine = (KMajor ? kWords : Extent) / kChunkWords;
+  static_assert(Threads % kPerLine == 0);
 
  public:
-  /// The padding spreads the transposing stores over all banks.
+  /// The padding and the skew spread the transposing stores over all banks.
   struct alignas(16) Shared {
-    Word at[kWords][Extent + (KMajor ? 4 : 0)];
+    static constexpr int kStride = Extent + (KMajor ? 4 : 0);
+    Word words[kWords * kStride + kWords];
+
+    __device__ Word* line(int word) { return words + word * kStride + (KMajor ? word / 8 * 8 : 0); }
   };
 
   __device__ WordTile(const Input& input, int origin, int first_k)
-      : input_(input), room_(input.extent - origin), whole_(input.aligned && room_ >= Extent) {
-#pragma unroll
-    for (int round = 0; round < kRounds; ++round) {
-      const Place at = place(round);
-      const std::int64_t across = origin + at.across;
-      const std::int64_t k = std::int64_t{first_k} + at.word * kPerWord;
-      source_[round] = static_cast<const Element*>(input.data) +
-                       (KMajor ? across * input.ld + k : k * input.ld + across);
-    }
+      : input_(input), room_(input.extent - origin) {
+    const std::int64_t across = origin + place(0).across;
+    const std::int64_t k = std::int64_t{first_k} + place(0).word * kPerWord;
+    source_ = static_cast<const Element*>(input.data) +
+              (KMajor ? across * input.ld + k : k * input.ld + across);
   }
 
+  /// Whether full tiles can be read with no checks.
+  __device__ bool whole() const { return input_.aligned && room_ >= Extent; }
+
   /// Reads the next tile, with `k_left` elements of k remaining from its start.
+  template <bool Checked>
   __device__ __forceinline__ void fetch(int k_left) {
-    if (whole_ && k_left >= Depth) {
-      for_each_run([&](Run& run, const Element* source, Place, int) {
-        run = *reinterpret_cast<const Run*>(source);
-      });
-    } else {
-      for_each_run([&](Run& run, const Element* source, Place at, int line) {
-        const int along = k_left - at.word * kPerWord - line;
-        const int across = room_ - at.across;
-        const int valid = KMajor ? (across > 0 ? along : 0) : (along > 0 ? across : 0);
-        run = load_some<kRun>(source, valid, input_.aligned);
-      });
-    }
 #pragma unroll
-    for (const Element*& source : source_) source += KMajor ? Depth : Depth * input_.ld;
+    for (int round = 0; round < kRounds; ++round) {
+      if (!active(round)) continue;
+#pragma unroll
+      for (int line = 0; line < kLines; ++line) {
+        const Element* source =
+            source_ + (round * (Threads / kPerLine) * kLines + line) * input_.ld;
+        if constexpr (Checked) {
+          const int along = k_left - place(round).word * kPerWord - line;
+          const int across = room_ - place(round).across;
+          const int valid = KMajor ? (across > 0 ? along : 0) : (along > 0 ? across : 0);
+          runs_[round][line] = bits_as<Run>(load_some<kRun>(source, valid, input_.aligned));
+        } else {
+          runs_[round][line] = *reinterpret_cast<const Run*>(source);
+        }
+      }
+    }
+    source_ += KMajor ? Depth : Depth * input_.ld;
   }
 
   __device__ __forceinline__ void commit(Shared& tile) const {
@@ -67,9 +77,11 @@ class WordTile {
       const auto words = to_words(runs_[round]);
       if constexpr (KMajor) {
 #pragma unroll
-        for (int i = 0; i < kChunkWords; ++i) tile.at[at.word + i][at.across] = words.at[i];
+        for (int i = 0; i < kChunkWords; ++i) {
+          tile.line(at.word)[i * Shared::kStride + at.across] = words.at[i];
+        }
       } else {
-        *reinterpret_cast<uint4*>(&tile.at[at.word][at.across]) = bits_as<uint4>(words);
+        *reinterpret_cast<uint4*>(tile.line(at.word) + at.across) = bits_as<uint4>(words);
       }
     }
   }
@@ -84,28 +96,10 @@ class WordTile {
     return kChunks % Threads == 0 || round * Threads + threadIdx.x < kChunks;
   }
 
-  /// Along k, two neighbouring threads read one 32-byte sector.
   __device__ static Place place(int round) {
-    const unsigned chunk = round * Threads + threadIdx.x;
-    constexpr unsigned kAcross = Extent / kChunkWords;
-    if constexpr (KMajor) {
-      return {static_cast<int>(chunk / 2 % Extent),
-              static_cast<int>((chunk % 2 + chunk / (2 * Extent) * 2) * kChunkWords)};
-    } else {
-      return {static_cast<int>(chunk % kAcross * kChunkWords), static_cast<int>(chunk / kAcross)};
-    }
-  }
-
-  template <class Visit>
-  __device__ __forceinline__ void for_each_run(Visit visit) {
-#pragma unroll
-    for (int round = 0; round < kRounds; ++round) {
-      if (!active(round)) continue;
-#pragma unroll
-      for (int line = 0; line < kLines; ++line) {
-        visit(runs_[round][line], source_[round] + line * input_.ld, place(round), line);
-      }
-    }
+    const int inner = threadIdx.x % kPerLine * kChunkWords;
+    const int outer = threadIdx.x / kPerLine + round * (Threads / kPerLine);
+    return KMajor ? Place{outer, inner} : Place{inner, outer};
   }
 
   __device__ static Pack<Word, kChunkWords> to_words(const Run (&runs)[kLines]) {
@@ -124,8 +118,7 @@ class WordTile {
 
   const Input& input_;
   int room_;
-  bool whole_;
-  const Element* source_[kRounds];
+  const Element* source_;
   Run runs_[kRounds][kLines];
 };
 

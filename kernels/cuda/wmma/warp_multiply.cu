@@ -34,15 +34,15 @@ __global__ void __launch_bounds__(32) multiply(const Params p) {
 using Function = void (*)(Params);
 
 Function find_function(const GemmProblem& problem) {
-  return with_flags(input_a(problem).k_major, input_b(problem).k_major,
-                    [&]<class A, class B>(A, B) -> Function {
-                      const auto is = [&](int m, int n) { return problem.m == m && problem.n == n; };
-                      if (is(16, 16)) return multiply<16, 16, A::value, B::value>;
-                      if (is(32, 16)) return multiply<32, 16, A::value, B::value>;
-                      if (is(32, 32)) return multiply<32, 32, A::value, B::value>;
-                      if (is(64, 32)) return multiply<64, 32, A::value, B::value>;
-                      return nullptr;
-                    });
+  return with_flags(
+      input_a(problem).k_major, input_b(problem).k_major, [&]<class A, class B>(A, B) -> Function {
+        const auto is = [&](int m, int n) { return problem.m == m && problem.n == n; };
+        if (is(16, 16)) return multiply<16, 16, A::value, B::value>;
+        if (is(32, 16)) return multiply<32, 16, A::value, B::value>;
+        if (is(32, 32)) return multiply<32, 32, A::value, B::value>;
+        if (is(64, 32)) return multiply<64, 32, A::value, B::value>;
+        return nullptr;
+      });
 }
 
 Refusal refusal(const GemmProblem& problem) {

@@ -50,7 +50,8 @@ class WarpTile {
   }
 
   /// Stores columns 16 j to 16 j + 15, with the first of them at `target`.
-  __device__ __forceinline__ void store_columns(int j, float* target, int ld, bool row_major) const {
+  __device__ __forceinline__ void store_columns(int j, float* target, int ld,
+                                                bool row_major) const {
 #pragma unroll
     for (int i = 0; i < M / 16; ++i) {
       nvcuda::wmma::store_matrix_sync(

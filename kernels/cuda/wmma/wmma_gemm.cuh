@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "kernels/cuda/async_tile.cuh"
 #include "kernels/cuda/ptx/grid.cuh"
 #include "kernels/cuda/tiled/tilings.hpp"
+#include "kernels/cuda/wmma/async_tile.cuh"
 #include "kernels/cuda/wmma/warp_tile.cuh"
 
 namespace flopgate::cuda {
@@ -42,22 +42,22 @@ struct WmmaBlock {
     ptx::await_previous_kernel();
 
     Warp sums;
-    run_stages<Stages, K>(
-        reinterpret_cast<T*>(shared), a, b, depths.count,
-        [&](const T* tile_a, const T* tile_b, auto copy_next) {
-          typename Warp::Inputs inputs[2];
-          const auto load = [&](int k) {
-            inputs[k / 16 % 2].load(tile_a + TileA::offset(warp_m, k), TileA::kStride,
-                                    tile_b + TileB::offset(warp_n, k), TileB::kStride);
-          };
-          load(0);
+    run_stages<Stages, K>(reinterpret_cast<T*>(shared), a, b, depths.count,
+                          [&](const T* tile_a, const T* tile_b, auto copy_next) {
+                            typename Warp::Inputs inputs[2];
+                            const auto load = [&](int k) {
+                              inputs[k / 16 % 2].load(
+                                  tile_a + TileA::offset(warp_m, k), TileA::kStride,
+                                  tile_b + TileB::offset(warp_n, k), TileB::kStride);
+                            };
+                            load(0);
 #pragma unroll
-          for (int k = 0; k < K; k += 16) {
-            if (k + 16 < K) load(k + 16);
-            sums.multiply_add(inputs[k / 16 % 2]);
-            if (k == 0) copy_next();
-          }
-        });
+                            for (int k = 0; k < K; k += 16) {
+                              if (k + 16 < K) load(k + 16);
+                              sums.multiply_add(inputs[k / 16 % 2]);
+                              if (k == 0) copy_next();
+                            }
+                          });
 
     float* scratch = reinterpret_cast<float*>(shared) + warp * 16 * kScratchStride;
     const Writer<float> write(grid.c, blockIdx.y);
@@ -78,7 +78,8 @@ struct WmmaBlock {
 };
 
 template <class T, class Block>
-__global__ void __launch_bounds__(Block::kThreads) wmma_gemm(const __grid_constant__ TileGrid grid) {
+__global__ void __launch_bounds__(Block::kThreads)
+    wmma_gemm(const __grid_constant__ TileGrid grid) {
 #ifdef __CUDA_ARCH__
   extern __shared__ __align__(1024) std::byte shared[];
   if constexpr (__CUDA_ARCH__ >= 800 || std::is_same_v<T, __half>) {

@@ -59,15 +59,6 @@ class AsyncTile {
   __device__ __forceinline__ void copy_edge(T* target, const T* source, int valid) const {
     if (input_.aligned && valid >= kChunk) {
       __pipeline_memcpy_async(target, source, 16);
-    } else if constexpr (sizeof(T) >= 4) {
-#pragma unroll
-      for (int i = 0; i < kChunk; ++i) {
-        if (i < valid) {
-          __pipeline_memcpy_async(target + i, source + i, sizeof(T));
-        } else {
-          target[i] = 0;
-        }
-      }
     } else {
       *reinterpret_cast<Pack<T, kChunk>*>(target) = load_some<kChunk>(source, valid, false);
     }
@@ -78,8 +69,8 @@ class AsyncTile {
   const T* source_;
 };
 
-/// Runs `multiply(a_tile, b_tile, copy_next)` on each step of k, with `Stages` - 1 steps being copied
-/// meanwhile. On return the shared memory is free for other use.
+/// Runs `multiply(a_tile, b_tile, copy_next)` on each step of k, with `Stages` - 1 steps being
+/// copied meanwhile. On return the shared memory is free for other use.
 template <int Stages, int Depth, class T, class TileA, class TileB, class Multiply>
 __device__ __forceinline__ void run_stages(T* shared, TileA& a, TileB& b, int k_left,
                                            Multiply multiply) {

@@ -2,6 +2,6 @@
 
 namespace flopgate::cuda::hopper {
 
-template PipelineFunction pipeline_function<Type::f32>(int consumers, int width);
+template PipelineFunction pipeline_function<Type::i8, Engine::wgmma>(const Shape& shape);
 
 }  // namespace flopgate::cuda::hopper

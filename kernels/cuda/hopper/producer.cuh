@@ -1,0 +1,48 @@
+#pragma once
+// The producers: one thread for each input keeps the ring full, running ahead into the next tile.
+// Issuing a copy takes about as long as a small tile's products, so each has a warp of its own and
+// a loop with no decisions in it.
+
+#include "kernels/cuda/hopper/instance.cuh"
+#include "kernels/cuda/hopper/ring.cuh"
+
+namespace flopgate::cuda::hopper {
+
+/// An MN-major tile is a run of square slabs. Blocks that share a tile each load half of its rows,
+/// for both.
+template <class I, bool IsA>
+__device__ __forceinline__ void produce(const PipelineParams& p, const Source& source, Ring ring,
+                                        Schedule<I::M, I::N> work) {
+  constexpr int kExtent = IsA ? I::M : I::N;
+  const int bit = IsA ? 1 : rank_bit_m(p);
+  const auto blocks = static_cast<std::uint16_t>(1 << work.rank | 1 << (work.rank ^ bit));
+  const auto loop = [&]<class MnMajor, class Shared>(MnMajor, Shared) {
+    constexpr int kRows = MnMajor::value ? I::kDepth : kExtent;
+    const int skipped = Shared::value && (work.rank & bit) != 0 ? kRows / 2 : 0;
+    const unsigned start = ring.base + (IsA ? p.offset_a : 0) + skipped * kRowBytes;
+    do {
+      const int origin = IsA ? work.row : work.column;
+#pragma unroll 1
+      for (int k = work.steps.begin * I::kDepth; k < work.steps.end * I::kDepth; k += I::kDepth) {
+        // On the first lap this passes at once.
+        ptx::barrier_wait(ring.free(), ring.lap ^ 1);
+        ptx::barrier_expect(ring.full(), round_up(kExtent, kRows) * kRowBytes);
+#pragma unroll
+        for (int first = 0; first < kExtent; first += kRows) {
+          const unsigned target = start + ring.offset(p) + first * kRowBytes;
+          const int inner = MnMajor::value ? origin + first : k;
+          const int outer = (MnMajor::value ? k : origin) + skipped;
+          if constexpr (Shared::value) {
+            ptx::tensor_multicast(target, source.map, inner, outer, ring.full(), blocks);
+          } else {
+            ptx::tensor_load(target, source.map, inner, outer, ring.full());
+          }
+        }
+        ring.advance(p);
+      }
+    } while (work.next(p));
+  };
+  with_flags(source.mn_major, IsA ? p.sharing.a : p.sharing.b, loop);
+}
+
+}  // namespace flopgate::cuda::hopper

@@ -1,0 +1,71 @@
+#pragma once
+// What the producer and the consumers keep in step on: the ring of stages, and the order of tiles.
+
+#include "kernels/cuda/hopper/pipeline.hpp"
+#include "kernels/cuda/ptx/hopper.cuh"
+#include "kernels/cuda/tile.cuh"
+
+namespace flopgate::cuda::hopper {
+
+/// A place in the ring. Each stage has a barrier that says it is full and one that says it is free.
+/// It holds B's tile and then A's.
+struct Ring {
+  unsigned base;
+  int stage = 0;
+  int lap = 0;
+
+  __device__ unsigned full() const { return base + 16 * stage; }
+  __device__ unsigned free() const { return full() + 8; }
+  __device__ unsigned offset(const PipelineParams& p) const {
+    return kBarrierBytes + stage * p.stage_bytes;
+  }
+  __device__ void advance(const PipelineParams& p) {
+    if (++stage == p.stages) {
+      stage = 0;
+      lap ^= 1;
+    }
+  }
+};
+
+/// The blocks whose copies land in this one's stages: itself, and a neighbour for each shared
+/// input.
+__device__ inline int writers(const PipelineParams& p) { return 1 + p.sharing.a + p.sharing.b; }
+
+/// The bit of a block's rank that gives its place along m; its place along n is the lowest bit.
+__device__ inline int rank_bit_m(const PipelineParams& p) { return p.sharing.a ? 2 : 1; }
+
+/// This block's part of the units of work.
+template <int TileM, int TileN>
+struct Schedule {
+  int rank;
+  int unit;
+  int row = 0;
+  int column = 0;
+  int slice = 0;
+  Range steps = {};
+
+  __device__ explicit Schedule(const PipelineParams& p)
+      : rank(blockIdx.x % p.cluster), unit(blockIdx.x / p.cluster) {
+    locate(p);
+  }
+
+  __device__ bool next(const PipelineParams& p) {
+    unit += p.clusters;
+    if (unit >= p.units) return false;
+    locate(p);
+    return true;
+  }
+
+ private:
+  __device__ void locate(const PipelineParams& p) {
+    const int tiles = p.units_m * p.units_n;
+    slice = p.slices == 1 ? 0 : unit / tiles;
+    const Tile tile = tile_at(unit - slice * tiles, p.units_m, p.units_n, p.band);
+    row = (p.sharing.b ? 2 * tile.m + ((rank & rank_bit_m(p)) != 0) : tile.m) * TileM;
+    column = (p.sharing.a ? 2 * tile.n + rank % 2 : tile.n) * TileN;
+    steps = share(p.steps, p.cluster_k == 1 ? slice : slice * p.cluster_k + rank,
+                  p.slices * p.cluster_k);
+  }
+};
+
+}  // namespace flopgate::cuda::hopper

@@ -1,0 +1,81 @@
+#pragma once
+// The tile shapes that the pipeline is compiled for.
+
+#include <array>
+
+#include "flopgate/gemm.hpp"
+
+namespace flopgate::cuda::hopper {
+
+enum class Engine {
+  /// Warpgroup products of 8- and 16-bit inputs. f32 goes through them as pairs of halves.
+  wgmma,
+  /// Warp products in double precision: f64, and f32 where splitting it would not pay.
+  dmma,
+};
+
+/// Every tile row in shared memory is this long, and swizzled.
+inline constexpr int kRowBytes = 128;
+
+/// Elements of k in one stage.
+constexpr int depth_of(Type type) {
+  if (type == Type::f32 || type == Type::f64) return kRowBytes / (type == Type::f32 ? 4 : 8);
+  return type == Type::i8 ? kRowBytes : kRowBytes / 2;
+}
+
+struct Shape {
+  Engine engine = Engine::wgmma;
+  /// A block's tile of C.
+  int m = 0;
+  int n = 0;
+  /// Consumer warps along m and n. Under wgmma each has 16 columns of the tile.
+  int warps_m = 1;
+  int warps_n = n / 16;
+
+  constexpr int warps() const { return warps_m * warps_n; }
+
+  /// Registers that a consumer thread spends on sums. Split floats need two sets.
+  constexpr int sum_registers(Type type) const {
+    const int count = m * n / (32 * warps());
+    if (type == Type::f32 || type == Type::f64) return 2 * count;
+    return type == Type::f16 ? count / 2 : count;
+  }
+  /// Whether the registers of two blocks fit on an SM, and three stages for each.
+  constexpr bool fits_twice(Type type) const {
+    return sum_registers(type) <= (warps() == 4 ? 96 : 48) && m + n <= 256 && warps() <= 8;
+  }
+  /// Whether registers are left to turn a stage of bytes around.
+  constexpr bool can_transpose(Type type) const {
+    return type == Type::i8 && n <= 128 && m <= (n == 64 ? 128 : 256);
+  }
+  /// Wide sums need the producers' registers, which only a whole warpgroup can hand over.
+  constexpr bool moves_registers(Type type) const {
+    return sum_registers(type) >= (warps() == 8 ? 96 : 64) && warps() > 4;
+  }
+  constexpr int threads(Type type) const {
+    return 32 * warps() + (moves_registers(type) ? 128 : 64);
+  }
+  bool operator==(const Shape&) const = default;
+};
+
+inline constexpr auto kShapes = std::to_array<Shape>({
+    {Engine::dmma, 128, 128, 2, 4}, {Engine::dmma, 96, 128, 2, 4}, {Engine::dmma, 128, 64, 4, 2},
+    {Engine::dmma, 64, 64, 2, 2},   {Engine::dmma, 64, 32, 4, 1},  {Engine::dmma, 32, 64, 2, 2},
+    {Engine::dmma, 32, 32, 2, 2},   {Engine::dmma, 64, 16, 4, 1},  {Engine::dmma, 32, 16, 4, 1},
+
+    {Engine::wgmma, 32, 64},        {Engine::wgmma, 64, 64},       {Engine::wgmma, 96, 64},
+    {Engine::wgmma, 128, 64},       {Engine::wgmma, 192, 64},      {Engine::wgmma, 32, 128},
+    {Engine::wgmma, 64, 128},       {Engine::wgmma, 96, 128},      {Engine::wgmma, 128, 128},
+    {Engine::wgmma, 160, 128},      {Engine::wgmma, 192, 128},     {Engine::wgmma, 224, 128},
+    {Engine::wgmma, 256, 128},      {Engine::wgmma, 64, 192},      {Engine::wgmma, 128, 192},
+    {Engine::wgmma, 160, 192},      {Engine::wgmma, 192, 192},
+});
+
+constexpr bool serves(const Shape& shape, Type type) {
+  // Split floats need two sets of sums, and large f32 problems are always split.
+  if (type == Type::f32)
+    return shape.engine == Engine::wgmma ? shape.m <= 192 && shape.n <= 128 : shape.n <= 64;
+  return (shape.engine == Engine::dmma) == (type == Type::f64);
+}
+
+}  // namespace flopgate::cuda::hopper
