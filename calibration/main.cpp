@@ -30,7 +30,11 @@ Plant parse_plant(const std::string& argument) {
 void measure(benchmark::State& state, const flopgate::calibration::Step& step, double extra) {
   double owed = 0.5;
   for ([[maybe_unused]] auto iteration : state) {
-    for (owed += 1 + extra; owed >= 1; --owed) step();
+    owed += 1 + extra;
+    while (owed >= 1) {
+      step();
+      owed -= 1;
+    }
   }
 }
 

@@ -97,7 +97,8 @@ void CpuTimer::time(benchmark::State& state) {
     const std::int64_t count = std::min(left, block);
     state.KeepRunningBatch(count);
     job_.planted > 0 ? launch_planted(count, copy) : launch(count, copy);
-    if ((left -= count) == 0) break;
+    left -= count;
+    if (left == 0) break;
     state.PauseTiming();
     visit_controls();
     state.ResumeTiming();
