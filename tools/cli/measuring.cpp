@@ -116,7 +116,7 @@ run::Plan Measuring::plan(const Shared& shared) const {
 
 run::Program Measuring::blank_program(const Shared& shared) const {
   if (!(sampling.timeout > 0)) throw InputError("--timeout must be above 0");
-  if (!(sampling.min_time >= 1e-6 && sampling.min_time <= 3600)) {
+  if (std::isnan(sampling.min_time) || sampling.min_time < 1e-6 || sampling.min_time > 3600) {
     throw InputError("--min-time must be from 0.000001 to 3600 seconds");
   }
   if (sampling.repetitions < 1 || sampling.repetitions > 1000) {

@@ -188,6 +188,7 @@ std::vector<Estimate> estimate_controlled(std::span<const Matched> cases, double
   }
 
   std::vector<Estimate> estimates;
+  estimates.reserve(cases.size());
   for (std::size_t i = 0; i < cases.size(); ++i) {
     estimates.push_back(views[i].empty() ? no_usable_sample(cases[i])
                                          : estimate_case(views[i], cases[i], spreads[i], alpha));

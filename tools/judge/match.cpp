@@ -36,6 +36,7 @@ KernelName split_kernel(const std::string& name) {
 
 std::vector<Pairing> match_cases(const results::Run& base, const results::Run& next) {
   std::vector<Pairing> pairs;
+  pairs.reserve(next.cases.size());
   for (const auto& next_case : next.cases) pairs.push_back({nullptr, &next_case});
   std::vector<bool> taken(base.cases.size());
 

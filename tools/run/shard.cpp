@@ -40,6 +40,7 @@ std::set<std::string> shard_keys(const std::vector<std::string>& names,
     by_name[problems_with_peers.contains(problem) ? problem : key].push_back(key);
   }
   std::vector<std::vector<std::string>> groups;
+  groups.reserve(by_name.size());
   for (auto& [name, group] : by_name) groups.push_back(std::move(group));
   // Large groups go first, so that the small ones can even out what is left.
   std::ranges::stable_sort(groups, std::greater(), [](const auto& group) { return group.size(); });
