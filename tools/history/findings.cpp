@@ -16,6 +16,7 @@ const char* Finding::kind() const {
 
 std::vector<Finding> findings_of(const Series& series) {
   std::vector<Finding> findings;
+  findings.reserve(series.trend.changes.size());
   for (const Change& c : series.trend.changes) {
     findings.push_back({&series, c, series.runs[c.at], series.runs[c.from], series.runs[c.to]});
   }

@@ -27,6 +27,7 @@ std::string sparkline(const std::vector<double>& values) {
   constexpr std::array kBars = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   const std::size_t width = std::min(kSparkWidth, values.size());
   std::vector<double> bins;
+  bins.reserve(width);
   for (std::size_t i = 0; i < width; ++i) {
     bins.push_back(stats::median({values.data() + i * values.size() / width,
                                   values.data() + (i + 1) * values.size() / width}));
