@@ -62,14 +62,14 @@ struct GemmCall {
 
 /// A plan that calls `launch(alpha, a, b, beta, c)` with elements of type T.
 template <class T, class Launch>
-GemmPlan typed_plan(const GemmProblem& problem, std::string choice, Launch launch) {
+GemmPlan typed_plan(const GemmProblem& problem, const std::string& choice, const Launch& launch) {
   return {.launch =
               [alpha = static_cast<T>(problem.alpha), beta = static_cast<T>(problem.beta),
                launch](const GemmArgs& args) {
                 launch(alpha, static_cast<const T*>(args.a), static_cast<const T*>(args.b), beta,
                        static_cast<T*>(args.c));
               },
-          .choice = std::move(choice)};
+          .choice = choice};
 }
 
 }  // namespace flopgate::bench

@@ -34,7 +34,7 @@ void dot_tile(const Operands& x, const float* a, const float* b, float* c) {
   }
 }
 
-void multiply_scalars(const Operands& x) {
+HWY_NOINLINE static void multiply_scalars(const Operands& x) {
   for (Index i = 0; i < x.m; ++i) {
     for (Index j = 0; j < x.n; ++j) {
       float dot = 0;
@@ -54,7 +54,7 @@ HWY_INLINE void dot_rows(const Operands& x, Index row) {
   if (j < x.n) dot_tile<Rows, 1>(x, a, x.b + j * x.ldb, c + j);
 }
 
-void multiply_dots(const Operands& x, const Blocking& blocking) {
+HWY_NOINLINE static void multiply_dots(const Operands& x, const Blocking& blocking) {
   constexpr int kRows = 4;
   for (Index top = 0; top < x.k; top += blocking.depth) {
     Operands layer = x;

@@ -24,7 +24,8 @@ HWY_INLINE void pack_rows(const float* from, Index ldb, Index rows, const Run ru
 }
 
 /// Takes a few rows of B at a time: it reads along them, and writes several lines together.
-void pack(const float* b, Index ldb, Index depth, const Runs& runs, float* block) {
+HWY_NOINLINE static void pack(const float* b, Index ldb, Index depth, const Runs& runs,
+                              float* block) {
   constexpr int kUsual = widths(kTileRows).usual;
   for (Index top = 0; top < depth; top += kPackRows) {
     const Index rows = std::min(kPackRows, depth - top);
@@ -71,7 +72,7 @@ HWY_INLINE void cross_block(const Layer& layer, const Runs& runs, const Strip& s
 /// The stride of a strip's copy, which puts each row one cache line further on.
 HWY_INLINE Index strip_stride(Index depth) { return round_up(depth, 2 * kLine) + kLine; }
 
-void multiply_packed(const Operands& x, const Blocking& blocking) {
+HWY_NOINLINE static void multiply_packed(const Operands& x, const Blocking& blocking) {
   const EvenParts strips(x.m, kTileRows);
   const EvenParts depths(x.k, blocking.depth);
   // A is read in place, unless its rows all fall in the same sets of L1 and enough tiles share

@@ -146,7 +146,7 @@ HWY_NOINLINE Index stream_rows(Index top, const Operands& x, const Patches& patc
   return top + Depth * gap;
 }
 
-void store_sums(const float* sums, const Operands& x, const Patches& patches) {
+HWY_NOINLINE static void store_sums(const float* sums, const Operands& x, const Patches& patches) {
   const Columns columns = patches.columns;
   const float alpha = x.alpha;
   const float beta = x.beta;
@@ -175,7 +175,7 @@ void store_sums(const float* sums, const Operands& x, const Patches& patches) {
 HWY_INLINE Index weight_floats(Index m) { return round_up(m * kPatchDepth, kLine); }
 HWY_INLINE Index sum_floats(Index m, Index columns) { return m * round_up(columns, kLanes); }
 
-void multiply_stream(const Operands& whole, const Blocking& blocking) {
+HWY_NOINLINE static void multiply_stream(const Operands& whole, const Blocking& blocking) {
   const bool far = blocking.far;
   float* sums = whole.workspace + weight_floats(whole.m);
   for (Index left = 0; left < whole.n;) {

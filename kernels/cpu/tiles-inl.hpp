@@ -47,7 +47,7 @@ HWY_INLINE Layer layer_of(const Operands& x, Index top, Index depth) {
   return {depth, x.lda, x.ldc, x.alpha, top == 0 ? x.beta : 1};
 }
 
-void multiply_tiles(const Operands& x, const Blocking& blocking) {
+HWY_NOINLINE static void multiply_tiles(const Operands& x, const Blocking& blocking) {
   const EvenParts strips(x.m, kTileRows);
   const EvenParts depths(x.k, blocking.depth);
   const Runs runs(aligned_columns(x.b, x.ldb, x.n), strips.length(0));

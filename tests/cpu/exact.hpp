@@ -27,7 +27,8 @@ class Fenced {
     const std::size_t inner = round_up((count + slack) * sizeof(float), page);
     bytes_ = inner + 2 * page;
     mapping_ = mmap(nullptr, bytes_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    all_ = {static_cast<float*>(mapping_) + page / sizeof(float), inner / sizeof(float)};
+    all_ = {reinterpret_cast<float*>(static_cast<std::byte*>(mapping_) + page),
+            inner / sizeof(float)};
     mprotect(all_.data(), inner, PROT_READ | PROT_WRITE);
     std::ranges::fill(all_, std::numeric_limits<float>::quiet_NaN());
     data_ = at_end ? all_.data() + all_.size() - count - slack : all_.data() + slack;
