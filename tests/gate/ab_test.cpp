@@ -54,10 +54,10 @@ TEST_F(Ab, ShardsSplitEvenlyKeepPeersTogetherAndMerge) {
     for (const std::string size : {"1", "2", "3", "4"}) {
       EXPECT_EQ(csv.find("ours/" + size) == csv.npos, csv.find("vendor/" + size) == csv.npos);
     }
-    expect(0, "for side in base new; do mkdir -p $side; mv s/$side.json $side/" + shard +
+    expect(0, "for side in base new; do mkdir -p $side.d; mv s/$side.json $side.d/" + shard +
                   ".json; done");
   }
-  EXPECT_THAT(gate(0, "compare base new"), HasSubstr("4 same, 4 not gated"));
+  EXPECT_THAT(gate(0, "compare base.d new.d"), HasSubstr("4 same, 4 not gated"));
   EXPECT_THAT(ab(0, cases, cases, "--shard 9/9"), HasSubstr("this one has none"));
   EXPECT_THAT(ab(2, cases, cases, "--shard 3/2"), HasSubstr("--shard takes I/N"));
 }
