@@ -38,7 +38,7 @@ std::string format_number(double value) {
   if (value == 0) return "0";
   const double rounded = three_digits(value);
   const double size = std::abs(rounded);
-  if (!(size >= 1e-3 && size < 1e9)) return fmt::format("{:.2e}", value);
+  if (size < 1e-3 || size >= 1e9 || std::isnan(size)) return fmt::format("{:.2e}", value);
   const int decimals = std::max(0, 2 - static_cast<int>(std::floor(std::log10(size))));
   return fmt::format("{:.{}f}", rounded, decimals);
 }

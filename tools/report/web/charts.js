@@ -49,10 +49,12 @@ function plot(description) {
       const dataset = hit && datasets[hit.datasetIndex];
       if (dataset && !dataset.guide) onPick?.(dataset.data[hit.index]);
     };
+    // An unseen axis, on which a level line spans the chart whatever the other one holds.
+    const across = { type: "linear", axis: "x", display: false, offset: false, min: 0, max: 1 };
     new Chart(canvas, {
       type,
       data: { labels, datasets },
-      options: { scales: { x, y }, plugins, onClick },
+      options: { scales: { x, y, across }, plugins, onClick },
     });
   };
   return box;

@@ -17,7 +17,7 @@ function peerCard(view, unordered) {
         view.colour(kernel) + (strong || bars ? "" : "88"),
         problems.map((p) => value(p, kernel)),
         bars
-          ? { borderWidth: 0, borderRadius: 3, maxBarThickness: 40 }
+          ? { borderWidth: 0, borderRadius: 3, maxBarThickness: 64, categoryPercentage: 0.6 }
           : {
               borderWidth: problems.length > 100 ? 0 : strong ? 2.5 : 1,
               pointRadius: strong ? 3 : 2,
@@ -26,14 +26,8 @@ function peerCard(view, unordered) {
     });
     if (relative) {
       const peer = view.peers.length === 1 ? view.peers[0] : "best peer";
-      datasets.unshift(
-        guide(
-          peer,
-          ink("text"),
-          problems.map(() => 1),
-          { borderDash: [6, 4] },
-        ),
-      );
+      const level = [0, 1].map((x) => ({ x, y: 1 }));
+      datasets.unshift(guide(peer, ink("text"), level, { borderDash: [6, 4], xAxisID: "across" }));
     }
     const format = relative
       ? (v) => `${Number(v.toPrecision(3))}\u00d7`

@@ -23,6 +23,7 @@ function winnersCard(view, problems) {
   const bins = (axis) =>
     [...new Set(problems.map((p) => bin(p.shape[axis])))].sort((a, b) => a - b);
   const cells = groupBy(problems, (p) => `${bin(p.shape[0])} ${bin(p.shape[1])}`);
+  if (cells.size < 2) return null;
   // A kernel that wins nearly everywhere would hide how the others divide the shapes.
   const leaderWins = problems.filter((problem) => problem.winner === view.leader).length;
   const dominant = view.kernels.length > 3 && leaderWins > 0.7 * problems.length;
@@ -64,8 +65,7 @@ function winnersCard(view, problems) {
     };
     return button;
   });
-  const caption =
-    "The fastest of the kernels switched on and its ratio to the peer, for m and n up to these sizes.";
+  const caption = "The fastest one switched on and its ratio to the peer, up to each m and n.";
   return card(
     "winners",
     "Winning kernel",
