@@ -19,10 +19,10 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { image: "ubuntu:24.04", command: .ci/run test baselines }
-          - { image: "debian:12", command: .ci/run sanitize }
+          - { image: "ubuntu:24.04", command: .ci/run test baselines package }
+          - { image: "debian:12", command: .ci/run sanitize aarch64 }
           - { image: "debian:12", command: tools/lint format shell tidy }
-          - { image: "nvidia/cuda:13.0.0-devel-ubuntu24.04", command: .ci/run cuda }
+          - { image: "nvidia/cuda:13.0.0-devel-ubuntu24.04", command: .ci/run cuda portable }
     runs-on: ubuntu-24.04
     container: ${{ matrix.image }}
     timeout-minutes: 90
