@@ -57,7 +57,7 @@ template <Type kType>
 Peak wgmma_peak(Type type = kType, double products = 1) {
   const double depth = kType == Type::i8 ? 128 : 64;
   return {"tensor", type, spin_wgmma<kType>,
-          2 * (kPeakThreads / 128) * 64 * kWidth * depth * kRounds / products};
+          2 * (kPeakThreads / 128.0) * 64 * kWidth * depth * kRounds / products};
 }
 
 }  // namespace
@@ -65,7 +65,7 @@ Peak wgmma_peak(Type type = kType, double products = 1) {
 std::vector<Peak> hopper_peaks() {
   return {wgmma_peak<Type::f16f32>(Type::f32, 3),
           {"tensor", Type::f64, spin_dmma,
-           2.0 * (kPeakThreads / 32) * 16 * 8 * 8 * kChains * kDmmaRounds},
+           2.0 * (kPeakThreads / 32.0) * 16 * 8 * 8 * kChains * kDmmaRounds},
           wgmma_peak<Type::f16>(),
           wgmma_peak<Type::i8>(),
           wgmma_peak<Type::f16f32>(),

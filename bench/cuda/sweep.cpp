@@ -55,16 +55,6 @@ void sweep(Gpu& gpu, const GemmProblem& problem) {
                    8 * int{choice.transposes},
                choice.cluster_k, choice.slices, predicted(choice), seconds * 1e6);
   }
-  double peer = 1e9;  // KNOB
-  for (const GemmPlan& plan : cublas_gemm().plans(problem)) {
-    job.launch = bind(plan, operands);
-    try {
-      peer = std::min(peer, gpu.timer.estimate(job));
-    } catch (const Refused&) {
-    }
-  }  // KNOB
-  fmt::print("{},{},{},{},{},2,0,0,0,0,0,0,0,{:.3f}\n", name(problem.type), name(problem.layout),
-             problem.m, problem.n, problem.k, peer * 1e6);  // KNOB
   std::fflush(stdout);
 }
 

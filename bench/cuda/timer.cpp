@@ -150,7 +150,7 @@ void GpuTimer::load(const Job& job) {
   const int launches = static_cast<int>(batch_ * (1 + job.planted));
   graph_ = capture(job, launches);
   if (job.planted > 0) longer_graph_ = capture(job, launches + 1);
-  controls_.assign(1, replay(graph_).control_seconds);
+  replay(graph_);
 }
 
 void GpuTimer::time(benchmark::State& state) {
@@ -158,6 +158,7 @@ void GpuTimer::time(benchmark::State& state) {
   double owed = 0.5;
   bool throttled = false;
   double gigahertz = 0;
+  double control_seconds = 0;
   double samples = 0;
   double slow_samples = 0;
   while (state.KeepRunningBatch(batch_)) {
@@ -166,16 +167,12 @@ void GpuTimer::time(benchmark::State& state) {
     if (longer) owed -= 1;
     const Sample sample = replay_unthrottled(longer ? longer_graph_ : graph_, throttled);
     state.SetIterationTime(sample.seconds);
-    controls_.push_back(sample.control_seconds);
+    control_seconds += sample.control_seconds;
     gigahertz += sample.gigahertz;
     samples += 1;
     if (sample.gigahertz < kThrottled * rated_gigahertz_) slow_samples += 1;
   }
-  // The global timer is nudged now and then, which spoils a reading; a median ignores that.
-  const auto recent = controls_.end() - std::min<std::ptrdiff_t>(std::ssize(controls_), 31);
-  std::vector<double> sorted(recent, controls_.end());
-  std::ranges::sort(sorted);
-  state.counters["control_seconds"] = sorted[sorted.size() / 2];
+  state.counters["control_seconds"] = control_seconds / samples;
   state.counters["clock_mhz"] = 1e3 * gigahertz / samples;
   if (slow_samples > 0) state.counters["throttled"] = slow_samples / samples;
 }

@@ -53,7 +53,6 @@ class GpuTimer final : public Timer {
 
   Job job_;
   int batch_ = 1;
-  std::vector<double> controls_;
   Graph graph_{nullptr, cudaGraphExecDestroy};
   /// The same with one more launch, to plant a fraction of one.
   Graph longer_graph_{nullptr, cudaGraphExecDestroy};

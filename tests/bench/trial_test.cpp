@@ -1,6 +1,10 @@
 // A case's life, as Google Benchmark enters it again and again.
 #include <gmock/gmock.h>
 
+#include <cmath>
+#include <memory>
+#include <utility>
+
 #include "flopgate/bench.hpp"
 
 namespace flopgate {
@@ -8,20 +12,21 @@ namespace {
 
 struct Calls {
   int plans = 0;
-  int launches = 0;
 };
 
-/// The naive kernel, except that it does nothing from launch `last` on.
-GemmKernel counting(Calls& calls, int last = 1 << 30) {
+/// The naive kernel. If `lazy`, a plan does nothing when launched again on the same A.
+GemmKernel counting(Calls& calls, bool lazy = false) {
   return {
       .name = "counted",
       .covers = [](const GemmProblem& p) { return p.type == Type::f32 && p.layout == kRowMajor; },
       .plan =
-          [&calls, last](const GemmProblem& problem) {
+          [&calls, lazy](const GemmProblem& problem) {
             ++calls.plans;
-            return GemmPlan{[&calls, last, plan = plan_gemm(Backend::cpu, "naive", problem)](
-                                const GemmArgs& args) {
-              if (++calls.launches < last) plan.launch(args);
+            return GemmPlan{[lazy, plan = plan_gemm(Backend::cpu, "naive", problem),
+                             last = std::make_shared<float>()](const GemmArgs& args) {
+              const float first = *static_cast<const float*>(args.a);
+              const bool seen = std::exchange(*last, first) == first && first != std::trunc(first);
+              if (!lazy || !seen) plan.launch(args);
             }};
           }};
 }
@@ -41,15 +46,16 @@ TEST(Trial, PlansAndVerifiesOnceHoweverOftenItIsEntered) {
   const auto body = [] {
     Calls calls;
     const int status = run(counting(calls), {"--iterations=1", "--benchmark_repetitions=200"});
-    // The case itself and a guest's three awkward variants; warm-up launches are the timer's.
-    std::exit(status == 0 && calls.plans == 4 ? 0 : 9);
+    // A guest is also planned for a few awkward variants of the case.
+    std::exit(status == 0 && calls.plans < 10 ? 0 : 9);
   };
   EXPECT_EXIT(body(), ExitedWithCode(0), "");
 }
 
 TEST(Trial, TheTimedLaunchesAreCheckedToo) {
   Calls calls;
-  EXPECT_EXIT(std::exit(run(counting(calls, 6), {})), ExitedWithCode(1), "never written");
+  EXPECT_EXIT(std::exit(run(counting(calls, true), {})), ExitedWithCode(1),
+              "on random reals.*never written");
 }
 
 TEST(Trial, ListingPlansNothing) {

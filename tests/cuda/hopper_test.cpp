@@ -52,6 +52,23 @@ TEST_F(GpuTest, HopperFallsBackFromHalvesInEveryChoice) {
   }
 }
 
+/// With one step of k and tiles that overhang C, blocks of a cluster finish far apart. None may
+/// exit while another still signals it, and no stage may be refilled while it is still being read.
+TEST_P(Hopper, LargeRunsOfShortTilesStayRight) {
+  const cuda::Device device = cuda::current_device();
+  if (device.capability != 90) GTEST_SKIP() << "not a Hopper GPU";
+  const GemmProblem problem{GetParam(), kLayouts[0], 640, 14720, 64};
+  const bench::Operands operands = bench::place_operands(memory_, problem);
+  bench::GemmCheck check(memory_, problem, operands, bench::random_inputs(problem.type));
+  for (const hopper::Choice& choice : hopper::choices(problem, device)) {
+    const bench::Launch launch = bench::bind(hopper::plan(problem, choice), operands);
+    void* workspace = memory_.workspace(launch.workspace_bytes);
+    check.reset_output();
+    for (int round = 0; round < 20; ++round) launch.enqueue(0, workspace, memory_.stream());
+    ASSERT_NO_THROW(check.verify()) << hopper::describe(choice);
+  }
+}
+
 TEST_P(Hopper, LargeRandomChoices) {
   try_choices(40, 600, 900, 8);
   try_choices(40, 300, 6000, 132);

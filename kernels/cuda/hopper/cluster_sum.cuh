@@ -14,6 +14,7 @@ struct ClusterSum {
   unsigned tile;
   int row;
   int column;
+  int rows_left;
   int columns_left;
 
   /// Called by the block's first `Threads` threads once they have stored their partial sums; the
@@ -41,6 +42,10 @@ struct ClusterSum {
   __device__ __forceinline__ void add(int rank, int size, const Write& write) const {
     constexpr int kBatch = 8 / Most;
     const int runs = kRunsInColumn * min(N, columns_left);
+    // Only what will be stored is read, so no read is still in flight when the blocks part.
+    const auto wanted = [&](int run) {
+      return run < runs && run % kRunsInColumn * kRun < rows_left;
+    };
     const int step = size * Threads;
     const unsigned thread = ptx::fresh_thread_index();
 #pragma unroll 1
@@ -54,7 +59,7 @@ struct ClusterSum {
             tile + run / kRunsInColumn * Stride * sizeof(Partial) + run % kRunsInColumn * 16;
 #pragma unroll
         for (int block = 0; block < Most; ++block) {
-          if (run < runs && block < size)
+          if (wanted(run) && block < size)
             parts[i][block] = ptx::load_remote(ptx::address_in(block, address));
         }
       }
@@ -68,7 +73,7 @@ struct ClusterSum {
           for (int e = 0; e < kRun; ++e) sum.at[e] += static_cast<Wide<Partial>>(part.at[e]);
         }
         const int run = first + i * step;
-        if (run < runs) write(row + run % kRunsInColumn * kRun, column + run / kRunsInColumn, sum);
+        if (wanted(run)) write(row + run % kRunsInColumn * kRun, column + run / kRunsInColumn, sum);
       }
     }
   }

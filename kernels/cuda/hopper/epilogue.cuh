@@ -215,7 +215,8 @@ class Epilogue {
       }
     }
     ClusterSum<Result, I::M, I::N, kStride, 32 * I::kWarps>{
-        ptx::shared_address(stages_), row, column, p_.output.n - column}(rank, p_.cluster_k, write);
+        ptx::shared_address(stages_), row, column, p_.output.m - row, p_.output.n - column}(
+        rank, p_.cluster_k, write);
   }
 
   const PipelineParams& p_;

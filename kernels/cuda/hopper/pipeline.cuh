@@ -72,8 +72,6 @@ __global__ void __launch_bounds__(I::kThreads, I::kFitsTwice ? 2 : 1)
       }
     } while (more);
     epilogue.finish();
-    // The other block may still arrive at this one's barriers.
-    if (paired) ptx::cluster_meet();
   }
 }
 

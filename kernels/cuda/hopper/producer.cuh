@@ -43,6 +43,13 @@ __device__ __forceinline__ void produce(const PipelineParams& p, const Source& s
     } while (work.next(p));
   };
   with_flags(source.mn_major, IsA ? p.sharing.a : p.sharing.b, loop);
+  // Neighbours release stages at this block's barriers, so it must not exit until they all have.
+  if (IsA && p.sharing.blocks() > 1) {
+#pragma unroll 1
+    for (int stage = 0; stage < p.stages; ++stage, ring.advance(p)) {
+      ptx::barrier_wait(ring.free(), ring.lap ^ 1);
+    }
+  }
 }
 
 }  // namespace flopgate::cuda::hopper
