@@ -70,16 +70,21 @@ std::optional<Columns> header_columns(const std::vector<std::string>& fields) {
   return columns;
 }
 
+/// Takes "4096", "4096.0" and "4.096e3", but not "4.000", which is four thousand in some locales.
 std::int64_t parse_size(const std::string& field, const std::string& place) {
-  std::int32_t size = -1;
+  double size = -1;
   const char* end = field.data() + field.size();
   const auto [stop, error] = std::from_chars(field.data(), end, size);
-  if (error != std::errc{} || stop != end || size < 0) {
+  if (error != std::errc{} || stop != end || !(size >= 0 && size < 0x1p31) ||
+      size != std::trunc(size) || field.ends_with(".000")) {
     throw UsageError(fmt::format("{}: {:?} is not a size; write digits alone, from 0 to 2147483647",
                                  place, field));
   }
-  return size;
+  return static_cast<std::int64_t>(size);
 }
+
+/// A comment starts with "# ", so that a spreadsheet's "#N/A" cannot hide a row.
+std::string uncommented(const std::string& line) { return line.substr(0, (line + ' ').find("# ")); }
 
 std::string read_text(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
@@ -110,25 +115,35 @@ std::vector<Shape> schmoo(int count, std::uint64_t seed) {
 
 std::vector<Shape> read_shapes(const std::string& path) {
   const std::string text = read_text(path);
-  std::vector<Shape> shapes;
-  std::optional<Columns> header;
-  std::size_t width = 3;
-  for (std::size_t start = 0, number = 1; start < text.size(); ++number) {
+  std::vector<std::string> lines;
+  for (std::size_t start = 0; start < text.size();) {
     const std::size_t end = std::min(text.find_first_of("\r\n", start), text.size());
-    const std::string line = text.substr(start, end - start);
+    lines.push_back(uncommented(text.substr(start, end - start)));
     start = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
-    const std::vector<std::string> fields = split_fields(line.substr(0, line.find('#')));
+  }
+  // Above the first header, a line that does not start with a number is a title.
+  const auto first_header = std::ranges::find_if(lines, [](const std::string& line) {
+    return header_columns(split_fields(line)).has_value();
+  });
+
+  std::vector<Shape> shapes;
+  Columns columns{0, 1, 2};
+  std::size_t width = 3;
+  for (auto line = lines.begin(); line != lines.end(); ++line) {
+    const std::vector<std::string> fields = split_fields(*line);
     if (fields.empty()) continue;
-    if (const auto columns = header_columns(fields)) {
-      header = columns;
+    if (const auto named = header_columns(fields)) {
+      columns = *named;
       width = fields.size();
       continue;
     }
-    const std::string place = fmt::format("{}:{}", path, number);
-    const Columns columns = header.value_or(Columns{0, 1, 2});
+    const bool numeric = fields[0].find_first_of("0123456789") == 0;
+    if (first_header != lines.end() && line < first_header && !numeric) continue;
+    const std::string place = fmt::format("{}:{}", path, line - lines.begin() + 1);
     if (fields.size() <= std::ranges::max(columns) || fields.size() > width) {
-      throw UsageError(fmt::format("{}: expected m, n and k, found {:?}; start a comment with #",
-                                   place, line.substr(0, 80)));
+      throw UsageError(
+          fmt::format("{}: expected m, n and k, found {:?}; a comment starts with '# '", place,
+                      line->substr(0, 80)));
     }
     const auto size = [&](int i) { return parse_size(fields[columns[i]], place); };
     shapes.push_back({size(0), size(1), size(2)});

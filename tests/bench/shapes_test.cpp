@@ -22,10 +22,12 @@ std::vector<Shape> read(const std::string& text) {
 }
 
 TEST(ShapesFile, IsReadAsPeopleSaveIt) {
-  for (const char* text : {"1 2 3\n40 50 60\n", "1,2,3\r\n40,50,60", "1x2x3\r40 x 50 x 60\r",
-                           "1\t2\t3\n\n40\t50\t60\n", "\xEF\xBB\xBFM;N;K\n1;2;3\n;;\n40;50;60;\n",
-                           "# mine\n  1   2 3 # first\n40 50 60\n",
-                           "layer,k,m,n\n\"qkv, fused\",3,1,2\nmax,\"60\",40,50\n"}) {
+  for (const char* text :
+       {"1 2 3\n40 50 60\n", "1,2,3\r\n40,50,60",
+        "sep=,\nMy layers,,\nm,n,k\n1.0,2,3\n4e+01,50,60\n", "1x2x3\r40 x 50 x 60\r",
+        "1\t2\t3\n\n40\t50\t60\n", "\xEF\xBB\xBFM;N;K\n1;2;3\n;;\n40;50;60;\n",
+        "# mine\n  1   2 3 # first\n40 50 60\n",
+        "layer,k,m,n\n\"qkv, fused\",3,1,2\nmax,\"60\",40,50\n"}) {
     EXPECT_THAT(read(text), ElementsAre(Shape{1, 2, 3}, Shape{40, 50, 60})) << text;
   }
 }
@@ -38,6 +40,8 @@ TEST(ShapesFile, NamesWhatIsWrong) {
   fails_with("1,024;8;8\n", "\"1,024\" is not a size");
   fails_with("1,024,8,8\n", "expected m, n and k");
   fails_with("m,n,k\n1,024,8,8\n", "expected m, n and k");
+  fails_with("#N/A,8,8\n1,2,3\n", "is not a size");
+  fails_with("4.000;8;8\n", "is not a size");
   fails_with("8 -8 8\n", "\"-8\" is not a size");
   fails_with("8 8 99999999999\n", "is not a size");
   fails_with("# nothing\n", "holds no shapes");
