@@ -29,7 +29,7 @@ void parse_plant(const std::string& text, Options& options) {
   const std::size_t colon = text.rfind(':');
   double percent = 0;
   if (colon == std::string::npos || !CLI::detail::lexical_cast(text.substr(colon + 1), percent) ||
-      !(percent >= 0 && percent <= 1000)) {
+      std::isnan(percent) || percent < 0 || percent > 1000) {
     throw UsageError("--plant takes REGEX:PERCENT, with 0 to 1000 percent, not '" + text + "'");
   }
   options.plant_pattern = text.substr(0, colon);

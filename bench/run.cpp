@@ -148,6 +148,7 @@ void register_case(const Case& entry, const Options& options, std::vector<std::s
 int run(Options options, const std::vector<GemmKernel>& guests) {
   settle_min_time(options);
   std::vector<char*> arguments;
+  arguments.reserve(options.benchmark_arguments.size());
   for (std::string& argument : options.benchmark_arguments) arguments.push_back(argument.data());
   int count = static_cast<int>(arguments.size());
   // Google Benchmark answers a bad value of its own flags by printing help and exiting with 0.

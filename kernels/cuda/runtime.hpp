@@ -62,7 +62,7 @@ class Launcher : public UntypedLauncher {
       : UntypedLauncher(reinterpret_cast<const void*>(kernel), geometry) {}
 
   void operator()(dim3 grid, const Parameter& parameter, void* stream) const {
-    launch(grid, &parameter, stream);
+    launch(grid, static_cast<const void*>(&parameter), stream);
   }
 };
 

@@ -102,8 +102,8 @@ TEST_P(Accuracy, WithinTwiceSgemm) {
   for (const auto& [side, k] :
        {std::array{256, 32}, {256, 48}, {256, 203}, {384, 1024}, {128, 8192}}) {
     load(side, k, distributions().at(GetParam()));
-    std::vector<bench::Position> all;
-    for (std::int64_t i = 0; i < side * side; ++i) all.push_back({i % side, i / side});
+    std::vector<bench::Position> all(static_cast<std::size_t>(side) * side);
+    for (std::int64_t i = 0; i < std::ssize(all); ++i) all[i] = {i % side, i / side};
     const auto exact = memory_.dots(operands_->at(bench::kA), operands_->at(bench::kB), all);
     const auto worst_error = [&](const GemmPlan& plan) {
       const std::vector<float> c = product(plan);

@@ -30,23 +30,26 @@ struct Costs {
   double cluster, cluster_sums, slices, slice_bytes, prepare, prepare_bytes;
   /// How sharply the slowest part dominates, within a step and overall.
   double step_sharpness, sharpness;
+  /// The share of a turn lost where an odd tile falls to a block whose SM is already the busier,
+  /// and the wait for each further wave of clusters that split k.
+  double imbalance, wave;
 };
 
 // In the order of `Type`, with f32 under dmma in the place of bf16f32, which runs as f16f32 does.
 // clang-format off
 constexpr std::array<Costs, 6> kCosts{{
-    {2.71, 0.479, 0.0696, 0.15, 1.27, 0.124, 0.106, 0.0908, 1.8, 0.919, 0.0953, 0.262, 0.334,
-     0.468, 1.42, 1.81, 0.641, 1.06, 0.258, 1.09, 1.76, 2.4, 0.483, 0.525, 3.41, 0.742, 4.89, 2.83},
-    {2.09, 1.03, 0.00824, 0.15, 1.41, 0.0726, 0.175, 0.0166, 1.8, 0.0661, 0.0555, 0.226, 0.253,
-     0.147, 0.776, 4.18, 0.588, 0.983, 0.0983, 1.02, 0.591, 3.27, 1.42, 0.239, 2, 0.6, 1.74, 1.96},
-    {2.04, 0.206, 0.0629, 0.15, 1.1, 0.0701, 0.163, 0.107, 1.37, 0.578, 0.0492, 0.242, 0.211,
-     0.0983, 1.22, 2.16, 0.862, 0.919, 0.078, 1.15, 0.594, 4.29, 2.13, 0.253, 2, 0.6, 8.38, 1.39},
-    {2.03, 0.194, 0.0236, 0.404, 0.802, 0.00739, 0.141, 0.0445, 1.26, 0.468, 0.0641, 0.285, 0.27,
-     0.226, 1.27, 2.11, 0.741, 1.08, 0.0447, 1.09, 0.813, 2.64, 1.58, 0.196, 1.45, 0.496, 1.77, 1.68},
-    {2.05, 0.217, 0.0554, 0.15, 1.1, 0.0625, 0.164, 0.103, 1.24, 0.554, 0.0612, 0.276, 0.234,
-     0.0467, 1.58, 2.06, 0.902, 1.11, 0.046, 1.17, 0.617, 3.25, 1.78, 0.138, 2, 0.6, 7.18, 1.6},
-    {1.86, 1.92, 0.283, 0.15, 1.4, 0.169, 0.342, 0.21, 1.15, 0.511, 0.00476, 0.00642, 0.065,
-     0.174, 0.212, 22.6, 0.529, 0.7, 0.0389, 1.03, 0.557, 3.85, 1.88, 0.246, 2, 0.6, 7.65, 0.612},
+    {2.68, 0.471, 0.0768, 0.15, 1.29, 0.119, 0.0934, 0.0854, 1.8, 0.866, 0.0872, 0.168, 0.316, 0.455,
+     1.4, 1.45, 0.608, 1.06, 0.271, 1.08, 0.989, 2.47, 0.52, 0.553, 3.45, 0.763, 5.17, 2.51, 1.16, 3.64},
+    {2.07, 1.05, 0.0126, 0.15, 1.42, 0.0818, 0.161, 0.0192, 1.8, 0.0592, 0.0552, 0.25, 0.259, 0.173,
+     0.81, 3.49, 0.565, 0.989, 0.106, 1.01, 0.617, 3.3, 1.41, 0.312, 2, 0.6, 1.75, 2.1, 0.585, 0.0366},
+    {2.01, 0.208, 0.067, 0.15, 1.1, 0.0716, 0.159, 0.101, 1.4, 0.58, 0.0491, 0.25, 0.204, 0.119,
+     1.3, 2.15, 0.831, 0.936, 0.068, 1.15, 0.623, 4.3, 2.12, 0.234, 2, 0.6, 8.62, 1.41, 1.1, 0.0712},
+    {2.04, 0.194, 0.0217, 0.392, 0.819, 0.00593, 0.132, 0.0461, 1.26, 0.462, 0.0627, 0.295, 0.266, 0.198,
+     1.29, 1.97, 0.749, 1.09, 0.0384, 1.09, 0.781, 2.64, 1.6, 0.192, 1.43, 0.484, 1.71, 1.67, 0.919, 0.05},
+    {2.05, 0.222, 0.0484, 0.15, 1.09, 0.0622, 0.158, 0.107, 1.25, 0.56, 0.062, 0.287, 0.242, 0.0287,
+     1.61, 2.1, 0.903, 1.14, 0.0473, 1.16, 0.607, 3.24, 1.77, 0.125, 2, 0.6, 5.86, 1.67, 1.17, 0.296},
+    {1.82, 1.96, 0.28, 0.15, 1.4, 0.175, 0.351, 0.22, 1.16, 0.568, 0.00439, 0.00664, 0.0655, 0.193,
+     0.3, 16.4, 0.466, 0.7, 0.036, 1.03, 0.625, 3.67, 1.85, 0.327, 2, 0.6, 7.51, 0.624, 0.703, 0.0366},
 }};
 // clang-format on
 
@@ -120,7 +123,10 @@ double predict(const GemmProblem& problem, const Choice& choice, const Device& d
   double epilogue = c.tile + c.results * tile_results * (plain ? c.plain : 1);
   if (choice.cluster_k > 1) epilogue = c.cluster + c.cluster_sums * tile_results;
   const double exposed = together > 1 ? c.twice : choice.deep_buffers ? c.deep : 1;
-  const double on_sm = turns * steps * step + epilogue * (1 + (turns - 1) * exposed);
+  const double uneven = together > 1 && turns > 2 ? c.imbalance * std::fmod(turns, 2) : 0;
+  const double waves = choice.cluster_k > 1 ? std::ceil(turns / together) : 1;
+  const double on_sm = (turns + uneven) * steps * step + epilogue * (1 + (turns - 1) * exposed) +
+                       (waves - 1) * c.wave;
 
   const double results = real(problem.m) * real(problem.n) * output_bytes / 1e6;
   const double inputs = real(problem.m + problem.n) * real(problem.k) * input_bytes / 1e6;

@@ -25,7 +25,7 @@ struct Params {
 };
 
 template <class A, class D, class S, int Count>
-__global__ void __launch_bounds__(kThreads) reduce(const __grid_constant__ Params p) {
+__global__ void __launch_bounds__(kThreads, 4) reduce(const __grid_constant__ Params p) {
   using Sum = Pack<Wide<A>, Count>;
   __shared__ Sum shares[kThreads];
   const int lanes = 1 << p.lanes_log2;
@@ -36,8 +36,10 @@ __global__ void __launch_bounds__(kThreads) reduce(const __grid_constant__ Param
   const bool inside = index < p.packs;
   const std::int64_t column = p.rows == p.packs ? 0 : index / p.rows;
   const std::int64_t row = index - column * p.rows;
-  const auto* a = static_cast<const Pack<A, Count>*>(p.args.a) + row + column * p.lda;
-  const int slices = inside ? p.slices : 0;
+  // Held as plain words, so that halves are not taken apart while other loads wait to be issued.
+  using Raw = std::conditional_t<Count == 1, Pack<A, 1>, uint4>;
+  const auto* a = static_cast<const Raw*>(p.args.a) + row + column * p.lda + group * p.stride;
+  const std::int64_t step = groups * p.stride;
   ptx::await_previous_kernel();
 
   Pack<D, Count> c{};
@@ -45,14 +47,15 @@ __global__ void __launch_bounds__(kThreads) reduce(const __grid_constant__ Param
     c = static_cast<const Pack<D, Count>*>(p.args.c)[row + column * p.ldc];
   }
   Sum sum{};
-  for (std::int64_t first = group; first < slices; first += kInFlight * groups) {
-    Pack<A, Count> values[kInFlight] = {};
+  for (int left = inside ? p.slices - group : 0; left > 0; left -= kInFlight * groups) {
+    Raw values[kInFlight] = {};
 #pragma unroll
-    for (int i = 0; i < kInFlight; ++i) {
-      if (first + i * groups < slices) values[i] = a[(first + i * groups) * p.stride];
+    for (int i = 0; i < kInFlight; ++i, a += step) {
+      if (i * groups < left) values[i] = *a;
     }
 #pragma unroll
-    for (const auto& value : values) {
+    for (const Raw& raw : values) {
+      const auto value = bits_as<Pack<A, Count>>(raw);
 #pragma unroll
       for (int j = 0; j < Count; ++j) sum.at[j] += static_cast<Wide<A>>(value.at[j]);
     }

@@ -86,12 +86,18 @@ __global__ void __launch_bounds__(M / PartM * (N / PartN), Resident)
     k_left -= K;
     a.template fetch<Checked>(k_left);
     b.template fetch<Checked>(k_left);
-#pragma unroll(Checked || !Unit::kUnrolled ? 1 : kWords)
-    for (int word = 1; word < kWords - 1; word += 2) {
+    const auto two_words = [&](int word) {
       load(1, word);
       multiply(0);
       load(0, word + 1);
       multiply(1);
+    };
+    if constexpr (Checked || !Unit::kUnrolled) {
+#pragma unroll 1
+      for (int word = 1; word < kWords - 1; word += 2) two_words(word);
+    } else {
+#pragma unroll
+      for (int word = 1; word < kWords - 1; word += 2) two_words(word);
     }
     load(1, kWords - 1);
     multiply(0);
@@ -103,10 +109,12 @@ __global__ void __launch_bounds__(M / PartM * (N / PartN), Resident)
     multiply(1);
   };
   load(0, 0);
+  // NOLINTBEGIN(bugprone-infinite-loop): `advance` counts k_left down.
   if (a.whole() && b.whole()) {
     while (k_left >= 2 * K) advance(std::false_type{});
   }
   while (k_left > 0) advance(std::true_type{});
+  // NOLINTEND(bugprone-infinite-loop)
 
   const Writer<typename Unit::Result> write(grid.c, blockIdx.y);
 #pragma unroll
