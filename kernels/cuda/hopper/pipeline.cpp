@@ -31,7 +31,7 @@ CUtensorMap tensor_map(const void* data, int element, std::int64_t inner, std::i
   if (encode(&map, kTypes.at(std::countr_zero(static_cast<unsigned>(element))), 2,
              const_cast<void*>(data), sizes.data(), &stride, box.data(), steps.data(),
              CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
-             CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
+             CU_TENSOR_MAP_L2_PROMOTION_L2_256B,
              CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE) != CUDA_SUCCESS) {
     throw Error("cannot describe an operand to the copy engine: is it aligned as planned?");
   }
