@@ -75,7 +75,7 @@ std::int64_t parse_size(const std::string& field, const std::string& place) {
   double size = -1;
   const char* end = field.data() + field.size();
   const auto [stop, error] = std::from_chars(field.data(), end, size);
-  if (error != std::errc{} || stop != end || !(size >= 0 && size < 0x1p31) ||
+  if (error != std::errc{} || stop != end || size < 0 || size >= 0x1p31 ||
       size != std::trunc(size) || field.ends_with(".000")) {
     throw UsageError(fmt::format("{}: {:?} is not a size; write digits alone, from 0 to 2147483647",
                                  place, field));
