@@ -73,23 +73,30 @@ configure() {
 }
 
 # run_steps PREFIX NAME...: calls each function PREFIX+NAME, and fails at the end if any did, so
-# that one run shows every fault. Call it outside any condition: there, bash ignores `set -e`.
+# that one run shows every fault. The failed steps' last lines come again at the end, where a long
+# log is read first. Call it outside any condition: there, bash ignores `set -e`.
 run_steps() {
-  local prefix=$1 name start status failed=()
+  local prefix=$1 name start status log failed=() endings=()
   for name in "${@:2}"; do
     say "$name"
     start=$SECONDS
+    log=$(mktemp)
     set +e
     (
       set -e
       "$prefix$name"
-    )
+    ) 2>&1 | tee "$log"
     status=$?
     set -e
-    ((status == 0)) || failed+=("$name")
+    if ((status != 0)); then
+      failed+=("$name")
+      endings+=("The end of $name:"$'\n'"$(tail -n 40 "$log")")
+    fi
+    rm "$log"
     say "$name: exit $status after $((SECONDS - start)) s"
   done
   ((${#failed[@]} == 0)) && return
+  for log in "${endings[@]}"; do say "$log"; done
   say "FAILED: ${failed[*]}"
   return 1
 }
