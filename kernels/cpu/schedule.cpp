@@ -18,19 +18,28 @@ constexpr Index kFewRows = 40;
 constexpr Index kManyRows = 512;
 /// Fewer rows of B than this do not repay a visit to C.
 constexpr Index kShallow = 64;
+/// A part of k this deep makes adding up the parts cheap.
+constexpr Index kDepthPerThread = 256;
 /// The smallest L1 in use: 32 KiB.
 constexpr Index kL1Floats = 8192;
 
 /// The grid whose largest cell costs least. Cutting the columns makes each thread read all of A,
-/// and cutting the rows all of B.
-void share_out(const GemmProblem& problem, Schedule& schedule) {
+/// and cutting the rows all of B. It also breaks B's rows into pieces, which halves the speed of a
+/// stream from beyond L2; so few rows cut k first.
+void share_out(const GemmProblem& problem, Index l2_floats, Schedule& schedule) {
   const auto cost = [&](Index rows, Index columns) {
     const Index m = ceil_div(problem.m, rows);
     const Index n = ceil_div(problem.n, columns);
     return static_cast<double>(m + kFetchCost) * static_cast<double>(n + kFetchCost);
   };
   const double work = cost(1, 1) * static_cast<double>(problem.k);
-  const auto threads = static_cast<int>(std::min<double>(problem.threads, work / kWorkPerThread));
+  auto threads = static_cast<int>(std::clamp<double>(work / kWorkPerThread, 1, problem.threads));
+  if (problem.m <= kFewRows && problem.n * problem.k > threads * l2_floats / 2) {
+    for (int parts = 2; parts <= std::min<Index>(threads, problem.k / kDepthPerThread); ++parts) {
+      if (threads % parts == 0) schedule.depth_parts = parts;
+    }
+    threads /= schedule.depth_parts;
+  }
   for (int rows = 1; rows <= std::min<Index>(threads, problem.m); ++rows) {
     const auto columns =
         static_cast<int>(std::clamp<Index>(problem.n / (4 * kLine), 1, threads / rows));
@@ -79,20 +88,21 @@ Machine this_machine() {
 
 Schedule choose_schedule(const GemmProblem& problem, const Machine& machine) {
   Schedule schedule{.isa = &machine.isas.front()};
-  share_out(problem, schedule);
+  const Index l2_floats = machine.l2_bytes / Index{sizeof(float)};
+  share_out(problem, l2_floats, schedule);
   const Index m = ceil_div(problem.m, schedule.row_parts);
   const Index n = problem.n / schedule.column_parts;
-  const Index l2_floats = machine.l2_bytes / Index{sizeof(float)};
+  const Index k = ceil_div(problem.k, schedule.depth_parts);
 
   // Where a row of C does not fill a vector, a long k can; a short one takes narrower vectors.
   const auto fitting =
       std::ranges::find_if(machine.isas, [&](const Isa& isa) { return isa.lanes <= n; });
-  if (n < schedule.isa->lanes && (problem.k >= 8 * n || fitting == machine.isas.end())) {
-    schedule.blocking = {Method::dots, std::min(problem.k, round_up(l2_floats / 4 / n, kLine)), n};
+  if (n < schedule.isa->lanes && (k >= 8 * n || fitting == machine.isas.end())) {
+    schedule.blocking = {Method::dots, std::min(k, round_up(l2_floats / 4 / n, kLine)), n};
     return schedule;
   }
   schedule.isa = &*fitting;
-  schedule.blocking = choose_blocking(m, n, problem.k, *schedule.isa, l2_floats);
+  schedule.blocking = choose_blocking(m, n, k, *schedule.isa, l2_floats);
   return schedule;
 }
 

@@ -23,6 +23,8 @@ struct Schedule {
   /// C is cut into a grid with a thread for each cell.
   int row_parts = 1;
   int column_parts = 1;
+  /// And k into parts, each with a grid of its own. Their products are added in order.
+  int depth_parts = 1;
 };
 
 /// For a problem with no size of zero.
@@ -30,7 +32,8 @@ Schedule choose_schedule(const GemmProblem& problem, const Machine& machine);
 
 std::string describe(const Schedule& schedule);
 
-/// Runs any schedule whose cells are at least one vector wide, or whose method is `dots`.
+/// Runs any schedule whose cells are at least one vector wide, or whose method is `dots`, and
+/// that has no more parts of k than k.
 GemmPlan plan_schedule(const GemmProblem& problem, const Schedule& schedule);
 
 }  // namespace flopgate::cpu

@@ -15,6 +15,14 @@ constexpr int kPatchDepth = kRegisters == 32 ? 8 : 4;
 constexpr int kPatchWidth = 3;
 constexpr Index kPatchColumns = kPatchWidth * kLanes;
 
+/// With only four rows of B to a visit, the sums' trips to L2 cost as much as the arithmetic. So
+/// shallow patches come in two layers, and the second finds the first one's sums still in L1.
+constexpr int kLayers = 8 / kPatchDepth;
+/// The patches that one layer takes before the other follows.
+constexpr Index kLead = 4;
+/// With fewer rows of A, changing layers costs more than it saves.
+constexpr Index kLayeredRows = 9;
+
 /// Without this, memory stands idle while the rows of A go by: the processor does not look far
 /// enough ahead to see the next patch.
 template <int Depth>
@@ -47,10 +55,11 @@ template <int Depth>
 class Weights {
  public:
   /// Copies them, as rows of A that lie 4 KiB apart would push each other out of L1.
-  HWY_INLINE Weights(const Operands& x, Index top, Index gap) : data_(x.workspace), rows_(x.m) {
+  HWY_INLINE Weights(const Operands& x, Index top, Index gap, float* room)
+      : data_(room), rows_(x.m) {
     for (Index i = 0; i < x.m; ++i) {
       FLOPGATE_UNROLL for (int k = 0; k < Depth; ++k) {
-        x.workspace[i * Depth + k] = x.a[i * x.lda + top + k * gap];
+        room[i * Depth + k] = x.a[i * x.lda + top + k * gap];
       }
     }
   }
@@ -90,7 +99,7 @@ class Weights {
 template <int Depth, int Rows>
 class HeldWeights {
  public:
-  HWY_INLINE HeldWeights(const Operands& x, Index top, Index gap) {
+  HWY_INLINE HeldWeights(const Operands& x, Index top, Index gap, float* /*room*/) {
     FLOPGATE_UNROLL for (int i = 0; i < Rows; ++i) {
       FLOPGATE_UNROLL for (int k = 0; k < Depth; ++k) {
         factors_[i][k] = hn::Set(kTag, x.a[i * x.lda + top + k * gap]);
@@ -122,28 +131,45 @@ class HeldWeights {
   Grid<Rows, Depth> factors_;
 };
 
-/// Streams B from row `top` in `Depth` equal sections. Returns the first row left over.
-template <int Depth, class Factors = Weights<Depth>>
+template <int Depth, class Factors>
+HWY_INLINE float* add_patches(const Factors& factors, const float* patch, Index ldb, Index count,
+                              bool far, float* sums) {
+  for (; count > 0; --count, patch += kPatchColumns) {
+    if (far) prefetch_ahead<Depth>(patch, ldb);
+    sums = factors.template add<kPatchWidth>(patch, ldb, sums);
+  }
+  return sums;
+}
+
+/// Streams B from row `top` in `Layers` x `Depth` equal sections. Returns the first row left over.
+template <int Depth, int Layers = 1, class Factors = Weights<Depth>>
 HWY_NOINLINE Index stream_rows(Index top, const Operands& x, const Patches& patches, bool far,
                                float* sums) {
-  Index gap = (x.k - top) / Depth;
+  Index gap = (x.k - top) / (Layers * Depth);
   // An odd gap keeps the sections from meeting in the same cache sets and memory banks.
   if (Depth > 2 && gap % 2 == 0 && gap > 0) --gap;
   const Index ldb = gap * x.ldb;
   for (Index row = top; row < top + gap; ++row) {
-    const Factors factors(x, row, gap);
+    const Factors upper(x, row, gap, x.workspace);
+    const Factors lower =
+        Layers == 1 ? upper : Factors(x, row + Depth * gap, gap, x.workspace + x.m * Depth);
     const float* b = x.b + row * x.ldb;
     float* sum = sums;
     const float* patch = b + patches.columns.nominal(patches.first);
-    for (Index left = patches.count; left > 0; --left, patch += kPatchColumns) {
-      if (far) prefetch_ahead<Depth>(patch, ldb);
-      sum = factors.template add<kPatchWidth>(patch, ldb, sum);
+    for (Index left = patches.count; left > 0;) {
+      const Index count = Layers == 1 ? left : std::min(left, kLead);
+      if (Layers == 2) add_patches<Depth>(lower, patch + Depth * ldb, ldb, count, far, sum);
+      sum = add_patches<Depth>(upper, patch, ldb, count, far, sum);
+      patch += count * kPatchColumns;
+      left -= count;
     }
     for (Index i = 0; i < patches.singles; ++i) {
-      sum = factors.template add<1>(b + patches.columns.start(patches.single(i)), ldb, sum);
+      const float* single = b + patches.columns.start(patches.single(i));
+      if (Layers == 2) lower.template add<1>(single + Depth * ldb, ldb, sum);
+      sum = upper.template add<1>(single, ldb, sum);
     }
   }
-  return top + Depth * gap;
+  return top + Layers * Depth * gap;
 }
 
 HWY_NOINLINE static void store_sums(const float* sums, const Operands& x, const Patches& patches) {
@@ -172,7 +198,7 @@ HWY_NOINLINE static void store_sums(const float* sums, const Operands& x, const 
   }
 }
 
-HWY_INLINE Index weight_floats(Index m) { return round_up(m * kPatchDepth, kLine); }
+HWY_INLINE Index weight_floats(Index m) { return round_up(m * kLayers * kPatchDepth, kLine); }
 HWY_INLINE Index sum_floats(Index m, Index columns) { return m * round_up(columns, kLanes); }
 
 HWY_NOINLINE static void multiply_stream(const Operands& whole, const Blocking& blocking) {
@@ -188,9 +214,11 @@ HWY_NOINLINE static void multiply_stream(const Operands& whole, const Blocking& 
     std::fill_n(sums, sum_floats(x.m, x.n + patches.columns.shift), 0.0F);
     Index top = 0;
     if (x.m == 1)
-      top = stream_rows<kPatchDepth, HeldWeights<kPatchDepth, 1>>(top, x, patches, far, sums);
+      top = stream_rows<kPatchDepth, 1, HeldWeights<kPatchDepth, 1>>(top, x, patches, far, sums);
     if (x.m == 2)
-      top = stream_rows<kPatchDepth, HeldWeights<kPatchDepth, 2>>(top, x, patches, far, sums);
+      top = stream_rows<kPatchDepth, 1, HeldWeights<kPatchDepth, 2>>(top, x, patches, far, sums);
+    if (kLayers > 1 && x.m >= kLayeredRows)
+      top = stream_rows<kPatchDepth, kLayers>(top, x, patches, far, sums);
     top = stream_rows<kPatchDepth>(top, x, patches, far, sums);
     top = stream_rows<2>(top, x, patches, far, sums);
     stream_rows<1>(top, x, patches, far, sums);

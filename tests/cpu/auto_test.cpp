@@ -67,10 +67,11 @@ TEST_P(EachIsa, TheChosenScheduleIsExact) {
 }
 
 TEST_P(EachIsa, AGridOfThreadsIsExact) {
-  for (int trial = 0; trial < 24; ++trial) {
+  for (int trial = 0; trial < 81; ++trial) {
     const GemmProblem problem = dress(random_, draw(random_, 3, 30), draw(random_, 192, 300), 19);
     const Blocking blocking{static_cast<Method>(trial % 3), 10, 80};
-    ASSERT_TRUE(runs(problem, {&isa(), blocking, 1 + trial / 3 % 3, 1 + trial / 8}));
+    ASSERT_TRUE(
+        runs(problem, {&isa(), blocking, 1 + trial / 3 % 3, 1 + trial / 9 % 3, 1 + trial / 27}));
   }
 }
 
@@ -110,7 +111,7 @@ TEST(CpuKernels, TakeEmptyProblemsAndAZeroAlpha) {
 TEST(CpuAuto, IsExactThroughThePublicInterfaceWithThreads) {
   std::mt19937 random(2);
   for (const auto [m, n, k] :
-       {std::array{1, 1031, 517}, {9, 700, 411}, {150, 131, 140}, {700, 3, 300}}) {
+       {std::array{1, 1031, 517}, {9, 700, 411}, {5, 300, 1400}, {150, 131, 140}, {700, 3, 300}}) {
     for (const int threads : {1, 2, 5}) {
       GemmProblem problem = dress(random, m, n, k);
       problem.threads = threads;

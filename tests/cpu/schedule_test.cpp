@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <tuple>
 
 namespace flopgate::cpu {
 namespace {
@@ -34,13 +35,16 @@ TEST(CpuSchedule, FollowsTheCache) {
 
 TEST(CpuSchedule, CutsTheLargerOperandAmongThreads) {
   const auto grid = [](const Schedule& schedule) {
-    return std::pair{schedule.row_parts, schedule.column_parts};
+    return std::tuple{schedule.row_parts, schedule.column_parts, schedule.depth_parts};
   };
-  EXPECT_EQ(grid(choose(8, 4096, 4096, 2)), std::pair(1, 2));
-  EXPECT_EQ(grid(choose(4096, 8, 4096, 2)), std::pair(2, 1));
-  EXPECT_EQ(grid(choose(2048, 2048, 2048, 16)), std::pair(4, 4));
-  EXPECT_EQ(grid(choose(2048, 2048, 2048, 1)), std::pair(1, 1));
-  EXPECT_EQ(grid(choose(16, 16, 16, 8)), std::pair(1, 1));
+  EXPECT_EQ(grid(choose(64, 4096, 4096, 2)), std::tuple(1, 2, 1));
+  EXPECT_EQ(grid(choose(8, 4096, 4096, 2)), std::tuple(1, 1, 2));
+  EXPECT_EQ(grid(choose(8, 65536, 800, 8)), std::tuple(1, 4, 2));
+  EXPECT_EQ(grid(choose(8, 65536, 100, 2)), std::tuple(1, 2, 1));
+  EXPECT_EQ(grid(choose(4096, 8, 4096, 2)), std::tuple(2, 1, 1));
+  EXPECT_EQ(grid(choose(2048, 2048, 2048, 16)), std::tuple(4, 4, 1));
+  EXPECT_EQ(grid(choose(2048, 2048, 2048, 1)), std::tuple(1, 1, 1));
+  EXPECT_EQ(grid(choose(16, 16, 16, 8)), std::tuple(1, 1, 1));
 }
 
 }  // namespace
