@@ -24,6 +24,11 @@ TEST_F(Check, AWrongKernelAndATwiceAsSlowOneFailTheRealPipeline) {
   EXPECT_THAT(expect(1, "KERNEL=slow flopgate check" + options), HasSubstr("1 slower"));
 }
 
+TEST_F(Check, AFirstRecordHasNoOldBaselineToName) {
+  EXPECT_THAT(on("record", 0, "a 1\n"), Not(HasSubstr("old baseline")));
+  EXPECT_THAT(on("record", 0, "a 1\n"), HasSubstr("the old baseline"));
+}
+
 TEST_F(Check, PassesInTwoProcessesAndConfirmsASuspectInAThird) {
   on("record", 0, "a 1\nb 2\n");
   EXPECT_EQ(processes("cases"), 5);

@@ -4,9 +4,8 @@
 
 #include <cmath>
 #include <cstdio>
-#include <numbers>
-#include <random>
 
+#include "tests/gate/noise.hpp"
 #include "tools/judge/controlled.hpp"
 #include "tools/judge/paired.hpp"
 #include "tools/judge/sequential.hpp"
@@ -15,36 +14,6 @@ namespace flopgate::judge {
 namespace {
 
 using results::Sample;
-
-// The standard's distributions differ between libraries; these give the same numbers on all.
-class Noise {
- public:
-  double uniform() { return (static_cast<double>(random_()) + 0.5) / 0x1p32; }
-  double normal() {
-    const double radius = std::sqrt(-2 * std::log(uniform()));
-    return radius * std::cos(2 * std::numbers::pi * uniform());
-  }
-  /// Student's t with two degrees of freedom, whose variance is infinite.
-  double heavy() {
-    const double p = uniform();
-    return (2 * p - 1) / std::sqrt(2 * p * (1 - p));
-  }
-  /// The log speed of a machine that wanders by tens of percent.
-  double drift() { return drift_ = 0.995 * drift_ + 0.01 * normal(); }
-
-  /// What a host adds to one process of case `i`: heavy tails, a slow mode in every fourth case,
-  /// and now and then a burst that doubles the time.
-  double host(std::size_t i) {
-    const double tail = 0.004 * static_cast<double>(1 + i % 5) * std::abs(heavy());
-    const double mode = i % 4 == 0 && uniform() < 0.4 ? 0.15 : 0;
-    return tail + mode + (uniform() < 0.08 ? 0.7 * uniform() : 0);
-  }
-  double device(std::size_t i) { return 0.0005 * static_cast<double>(1 + i % 4) * normal(); }
-
- private:
-  std::mt19937 random_{2027};
-  double drift_ = 0;
-};
 
 struct Scenario {
   std::size_t cases = 20;
@@ -106,7 +75,7 @@ Verdict campaign(const Scenario& scenario, std::size_t target, Noise& noise) {
     bool done = true;
     for (std::size_t i = 0; i < scenario.cases; ++i) {
       wanted[i] = processes_wanted(verdict.cases[i], next.cases[i], scenario.paired ? 3 : 2);
-      if (!scenario.paired) wanted[i] = std::min<std::size_t>(wanted[i], 40);
+      if (!scenario.paired) wanted[i] = std::min(wanted[i], kMostCheckProcesses);
       done &= wanted[i] <= next.cases[i].samples.size();
     }
     if (done) return verdict;

@@ -47,7 +47,7 @@ std::optional<Level> level_of(const results::Case& c, const judge::Metric& metri
     const std::optional<double> cost = metric.cost(c, sample);
     if (!cost) continue;
     by_process[sample.process].push_back(all.emplace_back(std::log(*cost)));
-    const auto control = sample.counters.find(std::string(judge::kControl));
+    const auto control = sample.counters.find(judge::kControl);
     if (metric.is_time() && control != sample.counters.end() && control->second > 0) {
       controls.push_back(std::log(control->second));
     }

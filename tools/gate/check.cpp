@@ -114,7 +114,7 @@ void drop_futile(const judge::Verdict& verdict, const Run& next, run::Wishes& wi
     const auto made = static_cast<double>(c.new_samples.size());
     if (made < 12 || !c.high || c.ratio > 1 + c.threshold) continue;
     const double share = std::sqrt(made / (made + static_cast<double>(c.base_samples.size())));
-    if (*c.ratio * std::pow(*c.high / *c.ratio, share) > 1 + c.threshold) {
+    if (made >= 60 || *c.ratio * std::pow(*c.high / *c.ratio, share) > 1 + c.threshold) {
       wishes.erase(judge::case_key(next.cases[i].name));
     }
   }
@@ -149,8 +149,6 @@ Result check(const run::Program& program, const judge::Policy& policy, const run
              const CheckOptions& options) {
   // The baseline's processes give the noise, so two new ones can already decide.
   constexpr std::size_t kFewestProcesses = 2;
-  // Beyond this it is the baseline's own error that keeps a case undecided.
-  constexpr std::size_t kMostProcesses = 40;
 
   run::Sampler sampler(program, policy, true);
   run::Campaign campaign({&sampler}, plan);
@@ -178,7 +176,8 @@ Result check(const run::Program& program, const judge::Policy& policy, const run
   int visits = 0;
   campaign.pursue([&] {
     const judge::Verdict verdict = judge_now();
-    run::Wishes wishes = run::wishes_of(verdict, sampler.run(), kFewestProcesses, kMostProcesses);
+    run::Wishes wishes =
+        run::wishes_of(verdict, sampler.run(), kFewestProcesses, judge::kMostCheckProcesses);
     if (verdict.overall != judge::Overall::cannot_judge)
       drop_futile(verdict, sampler.run(), wishes);
     if (!wishes.empty()) return wishes;

@@ -19,18 +19,25 @@ using results::Case;
 using results::Run;
 using results::Status;
 
+constexpr std::size_t kMost = 60;
+
 // A baseline's error stays in every later check, so it is brought well under the threshold.
-std::size_t processes_wanted(const Case& c, const judge::Settings& settings, int fixed) {
-  constexpr std::size_t kMost = 60;
+std::size_t processes_wanted(const Case& c, const judge::Settings& settings, int fixed,
+                             const judge::Crowding& crowding) {
   if (c.status != Status::measured || judge::has_counts(c)) return 0;
   const std::size_t made = c.samples.size();
   const auto spoilt =
       static_cast<std::size_t>(std::ranges::count_if(c.samples, judge::is_throttled));
-  const std::size_t usual = !settings.gated ? 3 : judge::is_device_timed(c) ? 5 : 18;
+  const std::size_t usual = !settings.gated ? 3 : judge::is_device_timed(c) ? 5 : 27;
   const std::size_t least = fixed > 0 ? static_cast<std::size_t>(fixed) : usual;
   if (made - spoilt < least) return std::min(least + spoilt, 2 * least);
-  if (fixed > 0 || !settings.gated || made >= kMost) return 0;
-  const bool settled = judge::baseline_error(c, settings.metric) < settings.threshold / 8;
+  if (fixed > 0 || !settings.gated) return 0;
+  // A quieter day will need some processes that had a core to themselves.
+  const auto crowded = static_cast<std::size_t>(
+      std::ranges::count_if(c.samples, [&](auto& s) { return crowding.is_crowded(s); }));
+  if (crowded > 0 && made - crowded < 9 && made < 2 * kMost) return 2 * kMost;
+  const bool settled =
+      made >= kMost || judge::baseline_error(c, settings.metric, crowding) < settings.threshold / 8;
   return settled ? 0 : *std::ranges::upper_bound(judge::kLooks, made);
 }
 
@@ -80,10 +87,11 @@ Result record(const run::Program& program, const judge::Policy& policy, const ru
     run::Wishes wishes;
     bool on_host = false;
     if (has_gated_failure(fresh, policy)) return wishes;
+    const judge::Crowding crowding = judge::crowding_in(fresh);
     for (const Case& c : fresh.cases) {
       if (left_alone.contains(store::device_for(fresh.context, c))) continue;
-      const auto wanted =
-          processes_wanted(c, judge::settings_for(policy, fresh, c.name), options.processes);
+      const auto wanted = processes_wanted(c, judge::settings_for(policy, fresh, c.name),
+                                           options.processes, crowding);
       run::wish(wishes, c, std::min(wanted, c.samples.size() + 6));
       on_host |= wanted > c.samples.size() && !judge::is_device_timed(c);
     }
@@ -92,7 +100,7 @@ Result record(const run::Program& program, const judge::Policy& policy, const ru
     return wishes;
   });
 
-  Result result{.base = {.source = "the old baseline"}, .next = fresh};
+  Result result{.base = {.source = "no baseline"}, .next = fresh};
   if (has_gated_failure(fresh, policy)) {
     result.verdict = judge_against(result.base, fresh, policy);
     result.verdict.reason += " Nothing was recorded.";
@@ -122,6 +130,7 @@ Result record(const run::Program& program, const judge::Policy& policy, const ru
       keeps = [&](const std::string& name) { return !campaign.selects(name); };
     }
     Run replaced = baselines.store(device, std::move(part), keeps);
+    if (!replaced.cases.empty()) result.base.source = "the old baseline";
     result.base.context.merge(replaced.context);
     std::ranges::move(replaced.cases, std::back_inserter(result.base.cases));
   }

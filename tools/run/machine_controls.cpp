@@ -28,8 +28,8 @@ std::map<std::string, double> time_machine_controls(int cpu) {
 
   const std::string prefix = std::string(judge::kControl) + ':';
   std::map<std::string, double> seconds;
-  seconds[prefix + "chain"] = controls::time_chain();
-  seconds[prefix + "issue"] = controls::time_issue();
+  seconds[judge::kChainControl] = controls::time_chain();
+  seconds[judge::kIssueControl] = controls::time_issue();
   seconds[prefix + "cache"] = controls::time_product(controls::Walk::panels, data, kCached, 4, 8);
   seconds[prefix + "memory"] =
       controls::time_product(controls::Walk::stream, data + slice, kSlice, 1, 1, kSlice);

@@ -171,7 +171,7 @@ void Sampler::absorb(Batch& batch) {
     Sample& sample = entry.samples.emplace_back(condense(reported, metric, declared));
     sample.process = processes_;
     if (controlled_ && !judge::is_device_timed(entry) && !judge::has_counts(entry) &&
-        !sample.counters.contains(std::string(judge::kControl))) {
+        !sample.counters.contains(judge::kControl)) {
       if (machine_controls.empty()) machine_controls = time_machine_controls(batch.cpu);
       sample.counters.insert(machine_controls.begin(), machine_controls.end());
     }

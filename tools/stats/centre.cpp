@@ -20,14 +20,6 @@ Centre trimmed_mean(std::vector<double> values) {
   return result;
 }
 
-Centre lower_quintile(const std::vector<double>& values) {
-  // For normal data, the 10th percentile lies 1.28 deviations under the median, and the 20th has
-  // 1.43 times the error of a mean.
-  const double spread = 1.43 * (quantile(values, 0.5) - quantile(values, 0.1)) / 1.28;
-  const auto n = static_cast<double>(values.size());
-  return {quantile(values, 0.2), {spread * spread, (n - 1) / 3}, n};
-}
-
 std::size_t median_bound_rank(std::size_t size, double risk) {
   // The number of values under the median is binomial, whatever their distribution.
   double term = std::pow(0.5, size);

@@ -18,12 +18,9 @@ struct Centre {
   double size = 0;
 };
 
-/// For symmetric noise: the mean without the outer fifth on each side, with its error after Tukey,
+/// The mean without the outer fifth on each side, with its error after Tukey,
 /// McLaughlin and Yuen. Takes at least one value; fewer than seven are not trimmed.
 Centre trimmed_mean(std::vector<double> values);
-
-/// For noise that only adds: the 20th percentile, with an error from the lower half's scatter.
-Centre lower_quintile(const std::vector<double>& values);
 
 /// The largest k for which the k-th smallest of `size` values (up to 1000) exceeds the true median
 /// with a chance of at most `risk` (under one half); 0 when there is none.
