@@ -16,13 +16,9 @@ Examples:
   flopgate-bench --m=8 --n=4096 --k=4096 --benchmark_filter=/cpu/
   flopgate-bench --schmoo=24 --benchmark_filter='cuda/.*/f32/nnn' --benchmark_out=run.json)";
 
-void parse_shard(const std::string& text, Options& options) {
-  const std::vector<std::string> parts = CLI::detail::split(text, '/');
-  if (parts.size() != 2 || !CLI::detail::lexical_cast(parts[0], options.shard) ||
-      !CLI::detail::lexical_cast(parts[1], options.shards) || options.shard < 1 ||
-      options.shard > options.shards) {
-    throw UsageError("--shard takes I/N with I from 1 to N, not '" + text + "'");
-  }
+Shard parse_shard(const std::string& text) {
+  if (const auto shard = Shard::parse(text)) return *shard;
+  throw UsageError(std::string("--shard takes ") + Shard::kForm + ", not '" + text + "'");
 }
 
 void parse_plant(const std::string& text, Options& options) {
@@ -87,7 +83,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
     if (scalar && !std::isfinite(*scalar)) throw UsageError("--alpha and --beta must be finite");
   }
   if (cache) options.cache = *cache == "cold" ? Cache::cold : Cache::warm;
-  if (shard) parse_shard(*shard, options);
+  if (shard) options.shard = parse_shard(*shard);
   if (plant) parse_plant(*plant, options);
   options.benchmark_arguments = app.remaining();
   options.benchmark_arguments.insert(options.benchmark_arguments.begin(), argv[0]);

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "common/shard.hpp"
+
 namespace flopgate::bench {
 
 struct UsageError : std::runtime_error {
@@ -28,8 +30,7 @@ struct Options {
   std::optional<int> device;
   /// Whether the built-in kernels run although the user brought some.
   bool built_in = false;
-  int shard = 1;
-  int shards = 1;
+  Shard shard;
   /// Where a wrong result is written as CSV; nowhere when empty.
   std::string dump_folder;
   /// Cases that match launch their kernel `plant_fraction` more often than they count.

@@ -45,18 +45,18 @@ void settle_min_time(Options& options) {
   }
 }
 
-/// Deals problems out in turn, so that a kernel and its peers stay together.
 void keep_shard(Catalog& catalog) {
-  std::map<std::string, std::size_t> problems;
-  std::erase_if(catalog.cases, [&](const Case& entry) {
-    std::string problem = entry.name;
-    const std::size_t kernel = problem.find('/', problem.find('/') + 1);
-    problem.erase(kernel, problem.find('/', kernel + 1) - kernel);
-    const std::size_t index = problems.try_emplace(problem, problems.size()).first->second;
-    return static_cast<int>(index % catalog.options.shards) + 1 != catalog.options.shard;
-  });
-  catalog.context["flopgate_shard"] =
-      fmt::format("{}/{}", catalog.options.shard, catalog.options.shards);
+  // With the suffixes that Google Benchmark adds, so that the split is the one that flopgate makes.
+  const auto printed = [](const Case& entry) {
+    return entry.name + (entry.clock == Clock::manual ? "/manual_time"
+                         : entry.clock == Clock::real ? "/real_time"
+                                                      : "");
+  };
+  std::set<std::string> names;
+  for (const Case& entry : catalog.cases) names.insert(printed(entry));
+  const auto own = catalog.options.shard.share_of(names, catalog.context);
+  std::erase_if(catalog.cases, [&](const Case& entry) { return !own.contains(printed(entry)); });
+  catalog.context["flopgate_shard"] = catalog.options.shard.text();
 }
 
 void check_guests(const std::vector<GemmKernel>& guests) {
@@ -98,7 +98,7 @@ Catalog build_catalog(const Options& options, const std::vector<GemmKernel>& gue
   for (const Case& entry : catalog.cases) {
     if (!names.insert(entry.name).second) throw UsageError("two kernels make " + entry.name);
   }
-  if (options.shards > 1) keep_shard(catalog);
+  if (!options.shard.is_whole()) keep_shard(catalog);
   return catalog;
 }
 

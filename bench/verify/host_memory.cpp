@@ -13,12 +13,6 @@
 namespace flopgate::bench {
 namespace {
 
-#ifdef __aarch64__
-using Half = __fp16;
-#else
-using Half = _Float16;
-#endif
-
 /// Calls `visit` with the matrix's data as a typed pointer.
 template <class Visit>
 void with_elements(const Matrix& matrix, Visit visit) {

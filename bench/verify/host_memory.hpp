@@ -7,6 +7,12 @@
 
 namespace flopgate::bench {
 
+#ifdef __aarch64__
+using Half = __fp16;
+#else
+using Half = _Float16;
+#endif
+
 class HostMemory : public Memory {
  public:
   std::byte* reserve(double bytes) override;

@@ -15,12 +15,6 @@ namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-#ifdef __aarch64__
-using Half = __fp16;
-#else
-using Half = _Float16;
-#endif
-
 /// Sums in T, in order. `term` may tamper with each product.
 template <class T, class Term>
 Planner summing(Term term) {

@@ -119,6 +119,17 @@ TEST_F(Check, AFailedOrInterruptedRecordLeavesTheOldBaseline) {
   EXPECT_EQ(read(kFile), stored);
 }
 
+TEST_F(Check, TheBenchAndTheGateCutTheSameShard) {
+  write("shapes", "2 16 8\n2 16 80\n3 16 8\n4 8 8\n");
+  gate(0,
+       "record --bench pipeline-bench --shard 2/3 --processes 2 --save part.json -- "
+       "--shapes=shapes");
+  const std::string recorded = expect(0, "grep -o '\"gemm/[^\"]*' part.json | cut -c2- | sort -u");
+  EXPECT_THAT(recorded, HasSubstr("/mine/"));
+  const std::string run = "pipeline-bench --shapes=shapes --shard=2/3 --benchmark_list_tests";
+  EXPECT_EQ(expect(0, run + " 2>/dev/null | sort"), recorded);
+}
+
 TEST_F(Check, ShardsRecordingAtOnceLoseNothing) {
   const std::string cases = "a 1\nb 1\nc 1\nd 1\ne 1\nf 1\n";
   write("cases", "context flopgate_device GPU-One\n" + cases);

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <random>
 
+#include "common/shard.hpp"
 #include "tools/judge/match.hpp"
-#include "tools/run/shard.hpp"
 
 namespace flopgate::judge {
 namespace {
@@ -59,21 +59,26 @@ TEST(Pattern, AnEscapedNameFindsItself) {
   }
 }
 
-TEST(Shards, PartitionEvenlyWhateverTheOrderOfNames) {
+TEST(Shards, PartitionEvenly) {
   std::mt19937 random(2);
   for (int trial = 0; trial < 50; ++trial) {
-    std::vector<std::string> names(1 + random() % 60);
-    for (std::size_t i = 0; i < names.size(); ++i) names[i] = std::to_string(i);
+    std::set<std::string> names;
+    for (auto i = 1 + random() % 60; i > 0; --i) names.insert(std::to_string(i));
     const int count = 1 + static_cast<int>(random() % 9);
     std::multiset<std::string> all;
     for (int index = 1; index <= count; ++index) {
-      const auto keys = run::shard_keys(names, {}, {index, count});
-      std::ranges::shuffle(names, random);
-      EXPECT_EQ(keys, run::shard_keys(names, {}, {index, count}));
+      const auto keys = Shard{index, count}.share_of(names, {});
       EXPECT_LE(keys.size() - names.size() / count, 1);
       all.insert(keys.begin(), keys.end());
     }
     EXPECT_EQ(all, std::multiset(names.begin(), names.end()));
+  }
+}
+
+TEST(Shards, AreWrittenAsIndexOverCount) {
+  EXPECT_EQ(Shard::parse("2/8")->text(), "2/8");
+  for (const char* text : {"", "2", "2/", "/8", "0/8", "9/8", "-1/8", "2/8x", "2 /8", "1/100001"}) {
+    EXPECT_FALSE(Shard::parse(text)) << text;
   }
 }
 

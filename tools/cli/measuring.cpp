@@ -109,7 +109,11 @@ Option Measuring::since_option() {
 
 run::Plan Measuring::plan(const Shared& shared) const {
   run::Plan plan{.filter = shared.filter, .shows_progress = isatty(STDERR_FILENO) == 1};
-  if (!shard.empty()) plan.shard = run::Shard::parse(shard);
+  if (!shard.empty()) {
+    const auto parsed = Shard::parse(shard);
+    if (!parsed) throw InputError(fmt::format("--shard takes {}, not '{}'", Shard::kForm, shard));
+    plan.shard = *parsed;
+  }
   if (!budget.empty()) plan.budget = parse_budget(budget);
   return plan;
 }

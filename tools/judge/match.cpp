@@ -25,15 +25,6 @@ std::string case_key(std::string_view name) {
   return key;
 }
 
-KernelName split_kernel(const std::string& name) {
-  const auto first = name.find('/');
-  const auto second = first == std::string::npos ? first : name.find('/', first + 1);
-  if (second == std::string::npos) return {"", name};
-  const auto length = name.find('/', second + 1) - second - 1;
-  const std::string kernel = name.substr(second + 1, length);
-  return {kernel, std::string(name).erase(second + 1, kernel.size())};
-}
-
 std::vector<Pairing> match_cases(const results::Run& base, const results::Run& next) {
   std::vector<Pairing> pairs;
   pairs.reserve(next.cases.size());

@@ -12,13 +12,6 @@ namespace flopgate::judge {
 /// A name without the segments that only say how long it was measured.
 std::string case_key(std::string_view name);
 
-/// A name's third segment, and the rest, which a kernel shares with its peers.
-struct KernelName {
-  std::string kernel;
-  std::string problem;
-};
-KernelName split_kernel(const std::string& name);
-
 /// One side is null for a case that the other alone has.
 struct Pairing {
   const results::Case* base = nullptr;

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "tools/judge/match.hpp"
+#include "common/names.hpp"
 
 namespace flopgate::judge {
 namespace {
@@ -13,7 +13,7 @@ bool is_declared_ungated(const results::Run& run, const std::string& name) {
   if (limits != run.context.end() && !limits->second.empty() && name.starts_with(limits->second)) {
     return true;
   }
-  return run.context.contains("flopgate_peer_" + split_kernel(name).kernel);
+  return is_peer(run.context, name);
 }
 
 }  // namespace

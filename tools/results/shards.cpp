@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "common/shard.hpp"
 #include "tools/results/error.hpp"
-#include "tools/results/text.hpp"
 
 namespace flopgate::results {
 
@@ -16,14 +16,12 @@ void require_all_shards(std::span<const Run> runs, const std::string& source) {
   for (const Run& run : runs) {
     const std::string shard = context_value(run.context, "flopgate_shard");
     if (shard.empty()) continue;
-    const std::size_t slash = shard.find('/');
-    const int index = parse_number<int>(shard.substr(0, slash)).value_or(0);
-    const int count = parse_number<int>(shard.substr(slash + 1)).value_or(0);
-    if (slash == std::string::npos || index < 1 || index > count) {
+    const auto part = Shard::parse(shard);
+    if (!part) {
       throw InputError(
-          fmt::format("{}: the shard '{}' is not I/N with I from 1 to N", run.source, shard));
+          fmt::format("{}: the shard '{}' is not {}", run.source, shard, Shard::kForm));
     }
-    ++sets[{context_value(run.context, "flopgate_commit"), count}][index];
+    ++sets[{context_value(run.context, "flopgate_commit"), part->count}][part->index];
   }
 
   for (const auto& [key, copies] : sets) {

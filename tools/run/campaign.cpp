@@ -11,6 +11,15 @@
 #include "tools/run/clock.hpp"
 
 namespace flopgate::run {
+namespace {
+
+std::set<std::string> keys_of(const std::vector<std::string>& names) {
+  std::set<std::string> keys;
+  for (const std::string& name : names) keys.insert(judge::case_key(name));
+  return keys;
+}
+
+}  // namespace
 
 void wish(Wishes& wishes, const results::Case& measured, std::size_t processes) {
   if (processes <= measured.samples.size()) return;
@@ -51,11 +60,11 @@ void Campaign::open(const Expectation& expected) {
   }
   const auto others = expected ? expected(context, names) : sides_.back()->names();
   if (!plan_.shard.is_whole()) {
-    const auto own = shard_keys(sides_.front()->names(), context, {});
+    const auto own = keys_of(sides_.front()->names());
     part_of_more_ =
         std::ranges::any_of(others, [&](auto& n) { return own.contains(judge::case_key(n)); });
     names.insert(names.end(), others.begin(), others.end());
-    shard_ = shard_keys(names, context, plan_.shard);
+    shard_ = plan_.shard.share_of(keys_of(names), context);
     for (Sampler* side : sides_) side->annotate("flopgate_shard", plan_.shard.text());
     measure({shard_.begin(), shard_.end()});
   }

@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
+#include "common/shard.hpp"
 #include "tools/judge/verdict.hpp"
 #include "tools/run/sampler.hpp"
-#include "tools/run/shard.hpp"
 
 namespace flopgate::run {
 

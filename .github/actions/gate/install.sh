@@ -7,7 +7,7 @@ source "$(dirname "$0")/../../../tools/setup.sh"
 program=$RUNNER_TEMP/flopgate-program/flopgate
 if [[ $1 == libraries ]]; then
   install_packages build
-  sum=$(find CMakeLists.txt cmake controls third_party tools /etc/os-release -xtype f -print0 |
+  sum=$(find CMakeLists.txt cmake common controls third_party tools /etc/os-release -xtype f -print0 |
     LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum)
   echo "key=flopgate-$(uname -m)-${sum%% *}" >>"$GITHUB_OUTPUT"
 elif [[ ! -x $program ]]; then
