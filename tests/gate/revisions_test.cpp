@@ -51,6 +51,15 @@ TEST_F(Revisions, BuildsAreCached) {
   EXPECT_EQ(processes("builds"), 2);
 }
 
+TEST_F(Revisions, FurtherEditsAreBuiltWhereTheLastOnesWere) {
+  const std::string log = (path / "folders.log").string();
+  for (const char* edit : {"one", "two", "three"}) {
+    write("name", edit);
+    gate(0, "ab HEAD --build 'pwd >> " + log + "; sh build.sh'");
+  }
+  EXPECT_EQ(expect(0, "sort folders.log | uniq -c | awk '{ print $1 }' | sort"), "1\n3\n");
+}
+
 TEST_F(Revisions, ABrokenBuildShowsItsLog) {
   commit("second", "broken 1\n");
   const std::string report = gate(2, "ab first second");

@@ -82,10 +82,17 @@ std::string Workshop::snapshot() const {
 
 WorkTree Workshop::reserve(const std::string& commit) const {
   const auto folder_of = [&](int i) { return cache_ / fmt::format("tree-{}", i); };
-  std::vector<std::tuple<bool, fs::file_time_type, int>> ranking;
+  // Only a snapshot's commit is missing from the user's repository.
+  const auto is_snapshot = [&](const std::string& text) {
+    return !text.empty() && !try_git(top_, {"cat-file", "-e", text.substr(0, text.find('\n'))});
+  };
+  const bool of_edits = is_snapshot(commit);
+  // First the tree that holds the commit; for edits, the one with the last edits; then the oldest.
+  std::vector<std::tuple<bool, bool, fs::file_time_type, int>> ranking;
   for (int i = 0; i < kKeptTrees; ++i) {
     std::error_code never_used;
-    ranking.emplace_back(stamp_in(folder_of(i)) != stamp(commit),
+    const std::string held = stamp_in(folder_of(i));
+    ranking.emplace_back(held != stamp(commit), !(of_edits && is_snapshot(held)),
                          fs::last_write_time(folder_of(i), never_used), i);
   }
   std::ranges::sort(ranking);
