@@ -115,6 +115,19 @@ TEST(Noise, ALoneMeasurementProvesOnlyAGrossChange) {
   EXPECT_EQ(verdict_of({lone}, slowed(lone, 0.5)).cases[0].outcome, Outcome::faster);
 }
 
+TEST(Noise, AFewUnsteadyCasesThatSlowTogetherMayHaveMetASiblingThread) {
+  std::mt19937 random(8);
+  const auto overall = [&](const Noise& noise, double factor, double other) {
+    const auto base = simulate(random, noise);
+    return verdict_of({base}, slowed(slowed(simulate(random, noise), factor, 4), other, 5)).overall;
+  };
+  const Noise unsteady{8, 10, 0.04, 0.005};
+  EXPECT_EQ(overall(unsteady, 1.75, 1.7), Overall::cannot_judge);
+  EXPECT_EQ(overall(unsteady, 1.75, 1), Overall::fail);
+  EXPECT_EQ(overall(unsteady, 2.2, 1.7), Overall::fail);
+  EXPECT_EQ(overall({8, 10, 0.002, 0.002}, 1.75, 1.7), Overall::fail);
+}
+
 TEST(Noise, ASpeedThatTheBaseShowedIsNoProof) {
   std::mt19937 random(5);
   const Noise tight{8, 10, 0.002, 0.002};

@@ -106,6 +106,11 @@ double Suite::farthest(double change) const {
   return first < last ? std::max(centre - *first, last[-1] - centre) : 0;
 }
 
+double Suite::worst_lag(double change) const {
+  if (others() == 0) return 0;
+  return changes_[changes_.size() - (changes_.back() == change ? 2 : 1)] - shift(change);
+}
+
 double Suite::tail(double alpha) const {
   if (!is_large()) return 0;
   // An exponential tail through the case that a twentieth of the suite is faster than.

@@ -44,6 +44,8 @@ class Suite {
   [[nodiscard]] std::optional<double> scatter(double change, std::size_t least) const;
   /// The largest distance of another case from their shift, gross changes aside.
   [[nodiscard]] double farthest(double change) const;
+  /// By how much the most slowed of the other cases exceeds their shift.
+  [[nodiscard]] double worst_lag(double change) const;
   /// How far a case strays with chance `alpha`, going by those that got faster: noise is as likely
   /// to help as to hurt, and a regression cannot inflate that side. Zero in a small suite.
   [[nodiscard]] double tail(double alpha) const;

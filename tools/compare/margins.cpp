@@ -17,6 +17,10 @@ constexpr double kSteady = 0.015;
 /// 1.55x in a suite of 8, rising to 1.79x: a large one draws more lots.
 constexpr double kGross = 0.44;
 constexpr double kGrossInLargeSuite = 0.58;
+/// A busy sibling thread slows a few cases in a row by up to 1.93x, and spares the rest. Another
+/// case of a small suite that lags by 35% may be its trace.
+constexpr double kGrossBesideSibling = 0.66;
+constexpr double kLag = 0.3;
 /// However wild the rest of the suite, 3x is real.
 constexpr double kAlwaysReal = 1.09;
 /// A change of clock moves every case alike, by up to 25%.
@@ -65,7 +69,12 @@ Margins single_process_margins(const Pair& pair, const Surroundings& around) {
                                   between / std::sqrt(2), 2 * between);
   double proof = amplify(std::max({own, others, moved}), pair);
   if (use_suite) proof += std::min(std::abs(around.suite.shift(pair.change())), kDrift);
-  proof = std::min(proof, around.gross + spread.value_or(0) / 4);
+  double most = around.gross + spread.value_or(0) / 4;
+  if (around.sides == Sides::versions && !pair.on_device && !around.suite.is_large() &&
+      around.suite.worst_lag(pair.change()) > kLag) {
+    most = std::max(most, kGrossBesideSibling);
+  }
+  proof = std::min(proof, most);
   if (use_suite) proof = std::max(proof, std::min(around.suite.tail(around.alpha), kAlwaysReal));
 
   double error = 0;
