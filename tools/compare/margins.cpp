@@ -18,7 +18,7 @@ constexpr double kSteady = 0.015;
 constexpr double kGross = 0.44;
 constexpr double kGrossInLargeSuite = 0.58;
 /// A busy sibling thread slows a few cases in a row by up to 1.93x, and spares the rest. Another
-/// case of a small suite that lags by 35% may be its trace.
+/// case of a small suite that lags by 35% may be its trace, where no control tells.
 constexpr double kGrossBesideSibling = 0.66;
 constexpr double kLag = 0.3;
 /// However wild the rest of the suite, 3x is real.
@@ -70,8 +70,8 @@ Margins single_process_margins(const Pair& pair, const Surroundings& around) {
   double proof = amplify(std::max({own, others, moved}), pair);
   if (use_suite) proof += std::min(std::abs(around.suite.shift(pair.change())), kDrift);
   double most = around.gross + spread.value_or(0) / 4;
-  if (around.sides == Sides::versions && !pair.on_device && !around.suite.is_large() &&
-      around.suite.worst_lag(pair.change()) > kLag) {
+  if (around.sides == Sides::versions && !pair.on_device && !pair.next.control &&
+      !around.suite.is_large() && around.suite.worst_lag(pair.change()) > kLag) {
     most = std::max(most, kGrossBesideSibling);
   }
   proof = std::min(proof, most);
