@@ -16,7 +16,7 @@ using results::Case;
 using results::Sample;
 
 /// The fewest processes on which a host case can be blamed.
-constexpr std::size_t kFewestOnHost = 6;
+constexpr int kFewestOnHost = 6;
 
 /// The standard error of a change, for a rough look. Few processes make for a long tail, which
 /// counts here as a few processes fewer.
