@@ -138,6 +138,29 @@ TEST(Noise, ASpeedThatTheBaseShowedIsNoProof) {
   EXPECT_EQ(verdict_of({base}, slowed(base, 2, 0)).overall, Overall::fail);
 }
 
+TEST(Noise, ANewProcessThatOnceRanAtTheOldSpeedProvesNoSmallChange) {
+  std::mt19937 random(9);
+  const Noise tight{8, 10, 0.002, 0.002};
+  const auto base = simulate(random, tight);
+  auto next = slowed(simulate(random, tight), 1.24, 0);
+  EXPECT_EQ(verdict_of({base}, next).overall, Overall::fail);
+  next.cases[0].samples[0].seconds /= 1.17;
+  EXPECT_EQ(verdict_of({base}, next).overall, Overall::cannot_judge);
+  EXPECT_EQ(verdict_of({base}, slowed(next, 2 / 1.24, 0)).overall, Overall::fail);
+}
+
+TEST(Noise, AClockThatSaggedInEarlierRunsMaySagForAWholeProcess) {
+  std::mt19937 random(10);
+  const Noise tight{8, 10, 0.002, 0.001};
+  std::vector<results::Run> earlier(10);
+  for (auto& run : earlier) run = simulate(random, tight);
+  const auto next = simulate(random, tight);
+  EXPECT_EQ(verdict_of(earlier, slowed(next, 1.07, 0)).overall, Overall::fail);
+  for (std::size_t i = 1; i < 8; ++i) earlier[i].cases[i].samples[0].seconds *= 1.05;
+  EXPECT_EQ(verdict_of(earlier, slowed(next, 1.07, 0)).cases[0].outcome, Outcome::inconclusive);
+  EXPECT_EQ(verdict_of(earlier, slowed(next, 1.15, 0)).overall, Overall::fail);
+}
+
 TEST(Noise, WhatItsControlLostTooIsNotTheCasesFault) {
   std::mt19937 random(6);
   const auto run = [&](double factor, double control) {

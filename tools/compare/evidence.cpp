@@ -68,7 +68,10 @@ std::optional<Level> level_of(const results::Case& c, const judge::Metric& metri
   }
   level.centre = stats::median(level.processes);
   level.ceiling = std::ranges::max(all);
-  if (!aggregated && all.size() > 1) level.floor = stats::quantile(std::move(all), 0.1);
+  if (!aggregated && all.size() > 1) {
+    level.floor = stats::quantile(all, 0.1);
+    level.dip = *level.floor - std::ranges::min(all);
+  }
   if (!controls.empty()) level.control = stats::median(std::move(controls));
   if (!spreads.empty()) level.spread = stats::median(spreads);
   level.spreads = std::move(spreads);

@@ -17,6 +17,8 @@ struct Level {
   double centre = 0;
   /// Of the fastest repetitions, which interference touches least. Aggregates give none.
   std::optional<double> floor;
+  /// How far the very fastest lies below that. No interruption explains it: it is a second speed.
+  double dip = 0;
   /// The slowest repetition.
   double ceiling = 0;
   /// The deviation between repetitions in each process that has several, and the median of those.

@@ -25,6 +25,8 @@ constexpr double kLag = 0.3;
 constexpr double kAlwaysReal = 1.09;
 /// A change of clock moves every case alike, by up to 25%.
 constexpr double kDrift = 0.22;
+/// The loss of a few steps of turbo, which may last for one case only.
+constexpr double kSag = 0.085;
 /// Assumed between processes when the files show nothing at all.
 constexpr double kUnknownScatter = 0.1;
 /// The degrees of freedom from which a case's own processes no longer lean on the rest of the
@@ -67,7 +69,8 @@ Margins single_process_margins(const Pair& pair, const Surroundings& around) {
   // The median of a few changes may be small by luck, so the farthest of them has a say too.
   const double moved = std::clamp(pair.on_device ? 0 : around.suite.farthest(pair.change()) / 2,
                                   between / std::sqrt(2), 2 * between);
-  double proof = amplify(std::max({own, others, moved}), pair);
+  const double dip = (pair.change() > 0 ? pair.next : pair.base).dip;
+  double proof = amplify(std::max({own, others, moved, dip / 3}), pair);
   if (use_suite) proof += std::min(std::abs(around.suite.shift(pair.change())), kDrift);
   double most = around.gross + spread.value_or(0) / 4;
   if (around.sides == Sides::versions && !pair.on_device && !pair.next.control &&
@@ -116,7 +119,12 @@ Margins many_process_margins(const Pair& pair, const Margins& single, const Surr
   // Slow processes are rare and far out, so one that was seen counts for more than its variance.
   const double reach = std::ranges::max(pair.base.processes) - pair.base.centre;
   const double unseen = single.proof * std::clamp(2 - 2 * freedom / kEnoughFreedom, 0.0, 1.0);
-  const double rare = std::max({3 * reach, unseen, amplify(erratic_spread(pair), pair)});
+  double rare = std::max({3 * reach, unseen, amplify(erratic_spread(pair), pair)});
+  // A host's clock sags now and then. What that did to a repetition of most cases, it can do to a
+  // whole process of this one.
+  if (around.sides == Sides::versions && !pair.on_device) {
+    rare = std::max(rare, std::min(2 * around.typical_sag, kSag));
+  }
   double proof = std::max(bound(around.alpha, single.proof, 6), rare / std::sqrt(next_count));
   // A slow spell of the machine is in no earlier run either, and hits most cases, unevenly.
   if (around.sides == Sides::versions && around.suite.shift(pair.change()) > kDrift / 2) {

@@ -36,6 +36,8 @@ struct Surroundings {
   /// The spread between repetitions of the median case, and of one of the least steady.
   double typical_spread = 0;
   double high_spread = 0;
+  /// How far the median case's slowest repetition in the base lies above its centre.
+  double typical_sag = 0;
   double gross = 0;
   double alpha = 0;
   Sides sides = Sides::versions;

@@ -53,6 +53,7 @@ std::vector<judge::Estimate> estimate_unpaired(std::span<const judge::Matched> c
   std::vector<std::optional<Pair>> pairs;
   std::vector<double> changes;
   std::vector<double> spreads;
+  std::vector<double> sags;
   for (const judge::Matched& matched : cases) {
     std::optional<Level> base = level_of(*matched.base, matched.settings.metric);
     std::optional<Level> next = level_of(*matched.next, matched.settings.metric);
@@ -61,15 +62,21 @@ std::vector<judge::Estimate> estimate_unpaired(std::span<const judge::Matched> c
     pair = Pair{std::move(*base), std::move(*next), timed_on_device(*matched.next),
                 matched.next->clock == "cpu_time"};
     changes.push_back(pair->change());
+    sags.push_back(pair->base.ceiling - pair->base.centre);
     if (pair->spread()) spreads.push_back(*pair->spread());
   }
 
   const double gross = gross_change(changes.size());
-  const auto spread_at = [&](double p) {
-    return spreads.empty() ? 0 : stats::quantile(spreads, p);
+  const auto at = [](const std::vector<double>& values, double share) {
+    return values.empty() ? 0 : stats::quantile(values, share);
   };
-  const Surroundings around{
-      Suite(std::move(changes), gross), spread_at(0.5), spread_at(0.85), gross, alpha, sides};
+  const Surroundings around{.suite = Suite(std::move(changes), gross),
+                            .typical_spread = at(spreads, 0.5),
+                            .high_spread = at(spreads, 0.85),
+                            .typical_sag = at(sags, 0.5),
+                            .gross = gross,
+                            .alpha = alpha,
+                            .sides = sides};
   std::vector<judge::Estimate> estimates;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const auto never_timed = [&](const results::Case* c) {
