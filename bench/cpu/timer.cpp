@@ -20,6 +20,8 @@ int CpuTimer::cold_copies(const Work& work) const {
 
 double CpuTimer::estimate(const Job& job) {
   load(job);
+  // A peer may compile its kernel in the first call.
+  job.launch.enqueue(0, workspace_, nullptr);
   double best = std::numeric_limits<double>::infinity();
   const auto deadline = Steady::now() + std::chrono::milliseconds(1);
   for (int copy = 0; copy == 0 || Steady::now() < deadline; ++copy) {
