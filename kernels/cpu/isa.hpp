@@ -40,8 +40,10 @@ struct Blocking {
   Method method = Method::tiles;
   Index depth = 0;
   Index width = 0;
-  /// Whether B is so slow to reach that `stream` should spend load slots on prefetching it.
-  bool far = false;
+  /// Whether `stream` should spend load slots on prefetching B.
+  bool prefetch = false;
+  /// Whether `stream` should keep A in registers, where it fits. That visits the sums more often.
+  bool held = false;
 };
 
 struct Isa {

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <optional>
 
 #include "kernels/arithmetic.hpp"
 
@@ -50,13 +51,49 @@ void share_out(const GemmProblem& problem, Index l2_floats, Schedule& schedule) 
   }
 }
 
-/// One thread's blocking for m rows and n >= isa.lanes columns.
-Blocking choose_blocking(Index m, Index n, Index k, const Isa& isa, Index l2_floats) {
+/// Whether `stream` does best with A in registers: the sums then must not leave L1.
+bool holds_weights(Index m, Index n, const Isa& isa) {
+  return m <= 2 || (isa.lanes == kLine && m <= 4 && m * n <= kL1Floats / 2);
+}
+
+/// Each row of A has its own cost for every row of B, which short rows do not repay.
+bool is_long(Index m, Index n, const Isa& isa) {
+  return n >= (holds_weights(m, n, isa) ? 12 : 24) * Index{isa.lanes};
+}
+
+/// The sums take at most half of L2.
+Blocking streaming(Index m, Index n, Index k, const Isa& isa, Index l2_floats, bool prefetch) {
+  return {Method::stream, k, std::min(n, round_up(l2_floats / 2 / m, 4 * kLine)), prefetch,
+          holds_weights(m, n, isa)};
+}
+
+/// AMD's cores with AVX-512 feed tiles from L3 without a copy, one layer of B in L2 at a time. They
+/// read L2 half as fast again in order, which a very few rows need, and seldom want help with
+/// prefetching.
+std::optional<Blocking> blocking_on_wide_amd(Index m, Index n, Index k, const Isa& isa,
+                                             Index l2_floats) {
   const Index size = n * k;
-  // Tiles of vectors as wide as a cache line read L2 at full speed in any order. Narrower ones need
-  // the prefetchers' help: they do better streaming when there is little to compute, packing when
+  const bool in_l3 = size <= 10 * l2_floats;
+  if (holds_weights(m, n, isa)) {
+    if (size <= (m < 4 ? 2 * kL1Floats : l2_floats / 2) || !is_long(m, n, isa)) return std::nullopt;
+    return streaming(m, n, k, isa, l2_floats, m == 1 && in_l3);
+  }
+  // A deeper walk down rows that are a page apart often loses the prefetcher.
+  const Index depth = m <= kFewRows && n >= 1024 ? kShallow : std::max(kShallow, l2_floats / 2 / n);
+  if (!in_l3 || m > std::min(kManyRows / 2, 3 * depth)) return std::nullopt;
+  return Blocking{Method::tiles, std::min(k, depth), n};
+}
+
+/// One thread's blocking for m rows and n >= isa.lanes columns.
+Blocking choose_blocking(Index m, Index n, Index k, const Isa& isa, Index l2_floats, bool amd) {
+  const Index size = n * k;
+  // Tiles of vectors as wide as a cache line read L2 quickly in any order. Narrower ones need the
+  // prefetchers' help: they do better streaming when there is little to compute, packing when
   // there is much, and for one row taking a block that L1 holds.
   const bool whole_lines = isa.lanes == kLine;
+  if (whole_lines && amd) {
+    if (const auto blocking = blocking_on_wide_amd(m, n, k, isa, l2_floats)) return *blocking;
+  }
   const bool many_rows = m > kFewRows;
   Index in_place = l2_floats / 2;
   if (!whole_lines && m <= 2 && k >= kShallow) in_place = l2_floats / 4;
@@ -66,14 +103,12 @@ Blocking choose_blocking(Index m, Index n, Index k, const Isa& isa, Index l2_flo
     return {Method::tiles, m == 1 && !whole_lines ? shallow : k, n};
   }
   if (!many_rows) {
-    // Each row of A has its own cost for every row of B, which short rows do not repay.
-    if (n < (m <= 2 ? 12 : 24) * Index{isa.lanes}) return {Method::tiles, shallow, n};
-    // The sums take at most half of L2.
-    return {Method::stream, k, std::min(n, round_up(l2_floats / 2 / m, 4 * kLine)),
-            whole_lines || size > 16 * l2_floats};
+    if (!is_long(m, n, isa)) return {Method::tiles, shallow, n};
+    return streaming(m, n, k, isa, l2_floats, whole_lines || size > 16 * l2_floats);
   }
   // A block takes half of L2, and is deep so that C is visited seldom.
-  const Index depth = std::min(k, std::max<Index>(512, l2_floats / 2 / n));
+  const Index deep = l2_floats < 256 << 10 ? 512 : 1024;
+  const Index depth = std::min(k, std::max(deep, l2_floats / 2 / n));
   const Index width = std::min(n, round_up(l2_floats / 2 / depth, isa.tile_columns));
   return {Method::packed, depth, width};
 }
@@ -83,7 +118,11 @@ Blocking choose_blocking(Index m, Index n, Index k, const Isa& isa, Index l2_flo
 Machine this_machine() {
   // Arm CPUs do not tell; few have less than this.
   static const Index kL2 = std::max<Index>(sysconf(_SC_LEVEL2_CACHE_SIZE), 0);
-  return {isas(), kL2 == 0 ? 512 << 10 : kL2};
+  Machine machine{isas(), kL2 == 0 ? 512 << 10 : kL2};
+#if defined(__x86_64__)
+  machine.amd = __builtin_cpu_is("amd") != 0;
+#endif
+  return machine;
 }
 
 Schedule choose_schedule(const GemmProblem& problem, const Machine& machine) {
@@ -102,7 +141,7 @@ Schedule choose_schedule(const GemmProblem& problem, const Machine& machine) {
     return schedule;
   }
   schedule.isa = &*fitting;
-  schedule.blocking = choose_blocking(m, n, k, *schedule.isa, l2_floats);
+  schedule.blocking = choose_blocking(m, n, k, *schedule.isa, l2_floats, machine.amd);
   return schedule;
 }
 

@@ -13,6 +13,9 @@ struct Machine {
   /// Widest first.
   std::span<const Isa> isas;
   Index l2_bytes = 0;
+  /// AMD's cores read L3 half as fast as L2, and their prefetchers follow any stride. The L3 of
+  /// Intel's servers is hardly faster than memory.
+  bool amd = false;
 };
 
 Machine this_machine();

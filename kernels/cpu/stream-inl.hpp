@@ -9,10 +9,10 @@
 
 namespace flopgate::cpu::HWY_NAMESPACE {
 
-/// The patch fills three quarters of the registers. Deeper ones load and store the sums less often;
-/// wider ones have more independent sums to hide the latency of a multiply-add.
+/// Deeper patches load and store the sums less often; wider ones have more independent sums to hide
+/// the latency of a multiply-add, but ask memory for more at once.
 constexpr int kPatchDepth = kRegisters == 32 ? 8 : 4;
-constexpr int kPatchWidth = 3;
+constexpr int kPatchWidth = kRegisters == 32 ? 2 : 3;
 constexpr Index kPatchColumns = kPatchWidth * kLanes;
 
 /// With only four rows of B to a visit, the sums' trips to L2 cost as much as the arithmetic. So
@@ -22,17 +22,14 @@ constexpr int kLayers = 8 / kPatchDepth;
 constexpr Index kLead = 4;
 /// With fewer rows of A, changing layers costs more than it saves.
 constexpr Index kLayeredRows = 9;
+/// The rows of A whose four weights each fill half of the registers.
+constexpr int kHeldRows = kRegisters / 8;
 
-/// Without this, memory stands idle while the rows of A go by: the processor does not look far
-/// enough ahead to see the next patch.
-template <int Depth>
-HWY_INLINE void prefetch_ahead(const float* patch, Index ldb) {
-  constexpr Index kAhead = 8 * kLine;
-  FLOPGATE_UNROLL for (int k = 0; k < Depth; ++k) {
-    FLOPGATE_UNROLL for (Index j = 0; j < kPatchColumns; j += kLine) {
-      hwy::Prefetch(patch + k * ldb + j + kAhead);
-    }
-  }
+/// Asks for what follows one row of a patch, some patches on. Without this, memory stands idle
+/// while the rows of A go by: the processor does not look far enough ahead to see the next patch.
+HWY_INLINE void prefetch_ahead(const float* row) {
+  constexpr Index kAhead = 12 * kPatchColumns;
+  FLOPGATE_UNROLL for (Index j = 0; j < kPatchColumns; j += kLine) hwy::Prefetch(row + j + kAhead);
 }
 
 /// A row of whole patches, and the few vectors that it leaves over at its ends.
@@ -64,8 +61,10 @@ class Weights {
     }
   }
 
-  /// Adds the products with one patch of B to the sums, and returns the next patch's sums.
-  template <int Width>
+  /// Adds the products with one patch of B to the sums, and returns the next patch's sums. The
+  /// first rows of A each prefetch for `Share` rows of the patch: a burst would stall the loads
+  /// behind it. There must be enough rows of A for that.
+  template <int Width, int Share>
   HWY_INLINE float* add(const float* b, Index ldb, float* sums) const {
     Grid<Depth, Width> patch;
     FLOPGATE_UNROLL for (int k = 0; k < Depth; ++k) {
@@ -74,23 +73,33 @@ class Weights {
       }
     }
     const float* weight = data_;
-    do {
-      Vector sum[Width];
-      FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) sum[j] = load_once(sums + j * kLanes);
-      FLOPGATE_UNROLL for (int k = 0; k < Depth; ++k) {
-        const Vector factor = hn::Set(kTag, weight[k]);
-        FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) {
-          sum[j] = hn::MulAdd(factor, patch[k][j], sum[j]);
-        }
-      }
-      FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) hn::Store(sum[j], kTag, sums + j * kLanes);
-      sums += Width * kLanes;
-      weight += Depth;
-    } while (weight != data_ + rows_ * Depth);
+    if constexpr (Share > 0) {
+      do {
+        FLOPGATE_UNROLL for (int k = 0; k < Share; ++k, b += ldb) prefetch_ahead(b);
+        add_row(patch, weight, sums);
+      } while (weight != data_ + Depth / Share * Depth);
+    }
+    while (weight != data_ + rows_ * Depth) add_row(patch, weight, sums);
     return sums;
   }
 
  private:
+  template <int Width>
+  static HWY_INLINE void add_row(const Grid<Depth, Width>& patch, const float*& weight,
+                                 float*& sums) {
+    Vector sum[Width];
+    FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) sum[j] = load_once(sums + j * kLanes);
+    FLOPGATE_UNROLL for (int k = 0; k < Depth; ++k) {
+      const Vector factor = hn::Set(kTag, weight[k]);
+      FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) {
+        sum[j] = hn::MulAdd(factor, patch[k][j], sum[j]);
+      }
+    }
+    FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) hn::Store(sum[j], kTag, sums + j * kLanes);
+    sums += Width * kLanes;
+    weight += Depth;
+  }
+
   const float* data_;
   Index rows_;
 };
@@ -107,8 +116,9 @@ class HeldWeights {
     }
   }
 
-  template <int Width>
+  template <int Width, int Share>
   HWY_INLINE float* add(const float* b, Index ldb, float* sums) const {
+    FLOPGATE_UNROLL for (int k = 0; k < Share; ++k) prefetch_ahead(b + k * ldb);
     FLOPGATE_UNROLL for (int j = 0; j < Width; ++j) {
       Vector sum[Rows];
       FLOPGATE_UNROLL for (int i = 0; i < Rows; ++i) {
@@ -131,20 +141,18 @@ class HeldWeights {
   Grid<Rows, Depth> factors_;
 };
 
-template <int Depth, class Factors>
+template <int Share, class Factors>
 HWY_INLINE float* add_patches(const Factors& factors, const float* patch, Index ldb, Index count,
-                              bool far, float* sums) {
+                              float* sums) {
   for (; count > 0; --count, patch += kPatchColumns) {
-    if (far) prefetch_ahead<Depth>(patch, ldb);
-    sums = factors.template add<kPatchWidth>(patch, ldb, sums);
+    sums = factors.template add<kPatchWidth, Share>(patch, ldb, sums);
   }
   return sums;
 }
 
 /// Streams B from row `top` in `Layers` x `Depth` equal sections. Returns the first row left over.
-template <int Depth, int Layers = 1, class Factors = Weights<Depth>>
-HWY_NOINLINE Index stream_rows(Index top, const Operands& x, const Patches& patches, bool far,
-                               float* sums) {
+template <int Depth, int Share = 0, int Layers = 1, class Factors = Weights<Depth>>
+HWY_NOINLINE Index stream_rows(Index top, const Operands& x, const Patches& patches, float* sums) {
   Index gap = (x.k - top) / (Layers * Depth);
   // An odd gap keeps the sections from meeting in the same cache sets and memory banks.
   if (Depth > 2 && gap % 2 == 0 && gap > 0) --gap;
@@ -158,18 +166,46 @@ HWY_NOINLINE Index stream_rows(Index top, const Operands& x, const Patches& patc
     const float* patch = b + patches.columns.nominal(patches.first);
     for (Index left = patches.count; left > 0;) {
       const Index count = Layers == 1 ? left : std::min(left, kLead);
-      if (Layers == 2) add_patches<Depth>(lower, patch + Depth * ldb, ldb, count, far, sum);
-      sum = add_patches<Depth>(upper, patch, ldb, count, far, sum);
+      if (Layers == 2) add_patches<Share>(lower, patch + Depth * ldb, ldb, count, sum);
+      sum = add_patches<Share>(upper, patch, ldb, count, sum);
       patch += count * kPatchColumns;
       left -= count;
     }
     for (Index i = 0; i < patches.singles; ++i) {
       const float* single = b + patches.columns.start(patches.single(i));
-      if (Layers == 2) lower.template add<1>(single + Depth * ldb, ldb, sum);
-      sum = upper.template add<1>(single, ldb, sum);
+      if (Layers == 2) lower.template add<1, 0>(single + Depth * ldb, ldb, sum);
+      sum = upper.template add<1, 0>(single, ldb, sum);
     }
   }
   return top + Layers * Depth * gap;
+}
+
+/// Four streams come from L2 and L3 faster than eight.
+template <int Rows>
+HWY_INLINE Index stream_held(const Operands& x, const Patches& patches, bool prefetch,
+                             float* sums) {
+  if constexpr (Rows > 1) {
+    if (x.m < Rows) return stream_held<Rows - 1>(x, patches, prefetch, sums);
+  }
+  using Held = HeldWeights<4, Rows>;
+  return prefetch ? stream_rows<4, 4, 1, Held>(0, x, patches, sums)
+                  : stream_rows<4, 0, 1, Held>(0, x, patches, sums);
+}
+
+/// Takes the quickest way through all but the last few rows of B. Returns the first of those.
+HWY_INLINE Index stream_most(const Operands& x, const Patches& patches, const Blocking& blocking,
+                             float* sums) {
+  if (x.m == 1 || (blocking.held && x.m <= kHeldRows)) {
+    return stream_held<kHeldRows>(x, patches, blocking.prefetch, sums);
+  }
+  if (kLayers > 1 && x.m >= kLayeredRows) {
+    return blocking.prefetch ? stream_rows<kPatchDepth, 1, kLayers>(0, x, patches, sums)
+                             : stream_rows<kPatchDepth, 0, kLayers>(0, x, patches, sums);
+  }
+  if (!blocking.prefetch) return 0;
+  if (x.m >= kPatchDepth) return stream_rows<kPatchDepth, 1>(0, x, patches, sums);
+  if (x.m >= kPatchDepth / 2) return stream_rows<kPatchDepth, 2>(0, x, patches, sums);
+  return stream_rows<kPatchDepth, kPatchDepth / 2>(0, x, patches, sums);
 }
 
 HWY_NOINLINE static void store_sums(const float* sums, const Operands& x, const Patches& patches) {
@@ -202,7 +238,6 @@ HWY_INLINE Index weight_floats(Index m) { return round_up(m * kLayers * kPatchDe
 HWY_INLINE Index sum_floats(Index m, Index columns) { return m * round_up(columns, kLanes); }
 
 HWY_NOINLINE static void multiply_stream(const Operands& whole, const Blocking& blocking) {
-  const bool far = blocking.far;
   float* sums = whole.workspace + weight_floats(whole.m);
   for (Index left = 0; left < whole.n;) {
     Operands x = whole;
@@ -212,16 +247,10 @@ HWY_NOINLINE static void multiply_stream(const Operands& whole, const Blocking& 
     left += x.n;
     const Patches patches(aligned_columns(x.b, x.ldb, x.n));
     std::fill_n(sums, sum_floats(x.m, x.n + patches.columns.shift), 0.0F);
-    Index top = 0;
-    if (x.m == 1)
-      top = stream_rows<kPatchDepth, 1, HeldWeights<kPatchDepth, 1>>(top, x, patches, far, sums);
-    if (x.m == 2)
-      top = stream_rows<kPatchDepth, 1, HeldWeights<kPatchDepth, 2>>(top, x, patches, far, sums);
-    if (kLayers > 1 && x.m >= kLayeredRows)
-      top = stream_rows<kPatchDepth, kLayers>(top, x, patches, far, sums);
-    top = stream_rows<kPatchDepth>(top, x, patches, far, sums);
-    top = stream_rows<2>(top, x, patches, far, sums);
-    stream_rows<1>(top, x, patches, far, sums);
+    Index top = stream_most(x, patches, blocking, sums);
+    top = stream_rows<kPatchDepth>(top, x, patches, sums);
+    top = stream_rows<2>(top, x, patches, sums);
+    stream_rows<1>(top, x, patches, sums);
     store_sums(sums, x, patches);
   }
 }

@@ -42,7 +42,8 @@ TEST_P(EachIsa, AnyBlockingIsExact) {
     const Index n = method == Method::dots ? draw(random_, 1, 15) : draw(random_, isa().lanes, 300);
     const GemmProblem problem = dress(random_, draw(random_, 1, 26), n, draw(random_, 1, 70));
     const Index width = method == Method::dots ? n : draw(random_, isa().lanes, 150);
-    ASSERT_TRUE(runs(problem, {&isa(), {method, draw(random_, 1, 50), width, trial % 3 == 0}}));
+    ASSERT_TRUE(runs(
+        problem, {&isa(), {method, draw(random_, 1, 50), width, trial % 5 < 2, trial % 3 > 0}}));
   }
 }
 
