@@ -34,8 +34,8 @@ enum class Method {
   dots,
 };
 
-/// B is taken in blocks of at most `depth` rows and about `width` columns. `tiles` and `dots` take
-/// all the columns, and `stream` all the rows.
+/// B is taken in blocks of at most `depth` rows and about `width` columns. `dots` takes all the
+/// columns, and `stream` all the rows.
 struct Blocking {
   Method method = Method::tiles;
   Index depth = 0;

@@ -67,7 +67,7 @@ Blocking streaming(Index m, Index n, Index k, const Isa& isa, Index l2_floats, b
           holds_weights(m, n, isa)};
 }
 
-/// AMD's cores with AVX-512 feed tiles from L3 without a copy, one layer of B in L2 at a time. They
+/// AMD's cores with AVX-512 feed tiles from L3 without a copy, one block of B in L2 at a time. They
 /// read L2 half as fast again in order, which a very few rows need, and seldom want help with
 /// prefetching.
 std::optional<Blocking> blocking_on_wide_amd(Index m, Index n, Index k, const Isa& isa,
@@ -78,10 +78,16 @@ std::optional<Blocking> blocking_on_wide_amd(Index m, Index n, Index k, const Is
     if (size <= (m < 4 ? 2 * kL1Floats : l2_floats / 2) || !is_long(m, n, isa)) return std::nullopt;
     return streaming(m, n, k, isa, l2_floats, m == 1 && in_l3);
   }
-  // A deeper walk down rows that are a page apart often loses the prefetcher.
-  const Index depth = m <= kFewRows && n >= 1024 ? kShallow : std::max(kShallow, l2_floats / 2 / n);
-  if (!in_l3 || m > std::min(kManyRows / 2, 3 * depth)) return std::nullopt;
-  return Blocking{Method::tiles, std::min(k, depth), n};
+  if (!in_l3 && m <= 3 * kFewRows && is_long(m, n, isa)) {
+    return streaming(m, n, k, isa, l2_floats, true);
+  }
+  if (!in_l3 || m > kManyRows) return std::nullopt;
+  if (m <= isa.tile_rows) {
+    // A deeper walk down rows that are a page apart often loses the prefetcher.
+    return Blocking{Method::tiles, n >= 1024 ? kShallow : l2_floats / 2 / n, n};
+  }
+  const Index depth = std::min<Index>(k, 512);
+  return Blocking{Method::tiles, depth, round_up(l2_floats / 3 / depth, isa.tile_columns)};
 }
 
 /// One thread's blocking for m rows and n >= isa.lanes columns.

@@ -47,22 +47,31 @@ HWY_INLINE Layer layer_of(const Operands& x, Index top, Index depth) {
   return {depth, x.lda, x.ldc, x.alpha, top == 0 ? x.beta : 1};
 }
 
-HWY_NOINLINE static void multiply_tiles(const Operands& x, const Blocking& blocking) {
+/// The strips cross one block of B: `width` columns from `left`, in one layer from row `top`.
+HWY_INLINE void cross_in_place(const Operands& x, const Layer& layer, Index top, Index left,
+                               Index width) {
   const EvenParts strips(x.m, kTileRows);
+  const float* b = x.b + top * x.ldb + left;
+  const Runs runs(aligned_columns(b, x.ldb, width), strips.length(0));
+  for (Index i = 0, row = 0; i < strips.count; row += strips.length(i++)) {
+    const float* a = x.a + row * x.lda + top;
+    float* c = x.c + row * x.ldc + left;
+    for (const Run& run : runs) {
+      const TileFunction tile = tile_for(strips.length(i), run);
+      for (Index t = 0, column = run.column; t < run.tiles; ++t, column += run.width * kLanes) {
+        tile(layer, run, a, b + column, x.ldb, c + column, a);
+      }
+    }
+  }
+}
+
+HWY_NOINLINE static void multiply_tiles(const Operands& x, const Blocking& blocking) {
   const EvenParts depths(x.k, blocking.depth);
-  const Runs runs(aligned_columns(x.b, x.ldb, x.n), strips.length(0));
   for (Index d = 0, top = 0; d < depths.count; top += depths.length(d++)) {
     const Layer layer = layer_of(x, top, depths.length(d));
-    const float* b = x.b + top * x.ldb;
-    for (Index i = 0, row = 0; i < strips.count; row += strips.length(i++)) {
-      const float* a = x.a + row * x.lda + top;
-      float* c = x.c + row * x.ldc;
-      for (const Run& run : runs) {
-        const TileFunction tile = tile_for(strips.length(i), run);
-        for (Index t = 0, column = run.column; t < run.tiles; ++t, column += run.width * kLanes) {
-          tile(layer, run, a, b + column, x.ldb, c + column, a);
-        }
-      }
+    for (Index left = 0, width = 0; left < x.n; left += width) {
+      width = block_width(x.n - left, blocking.width);
+      cross_in_place(x, layer, top, left, width);
     }
   }
 }
