@@ -40,7 +40,7 @@ struct Blocking {
   Method method = Method::tiles;
   Index depth = 0;
   Index width = 0;
-  /// Whether `stream` should spend load slots on prefetching B.
+  /// Whether `stream` and `packed` should spend load slots on prefetching B.
   bool prefetch = false;
   /// Whether `stream` should keep A in registers, where it fits. That visits the sums more often.
   bool held = false;

@@ -51,10 +51,17 @@ struct Strip {
   Index next_rows, next_lda;
 };
 
+/// The columns of the next block of B that are yet to be prefetched.
+struct Upcoming {
+  const float* b;
+  Index ldb;
+  Index columns;
+};
+
 /// With many rows A and C lie far away. So each tile first asks for its own C, and as it works for
-/// one row of the next strip.
+/// one row of the next strip, or at first for one column of cache lines of the next block.
 HWY_INLINE void cross_block(const Layer& layer, const Runs& runs, const Strip& strip,
-                            const float* block) {
+                            const float* block, Upcoming& upcoming) {
   Index fetched = 0;
   for (const Run& run : runs) {
     const TileFunction tile = tile_for(strip.rows, run);
@@ -63,8 +70,13 @@ HWY_INLINE void cross_block(const Layer& layer, const Runs& runs, const Strip& s
       for (Index j = column; j < column + step; j += kLine) {
         for (Index i = 0; i < strip.rows; ++i) hwy::Prefetch(strip.c + i * layer.ldc + j);
       }
-      tile(layer, run, strip.a, block + column * layer.depth, step, strip.c + column,
-           fetched < strip.next_rows ? strip.next + fetched * strip.next_lda : strip.a);
+      Ahead ahead{fetched < strip.next_rows ? strip.next + fetched * strip.next_lda : strip.a, 1};
+      if (upcoming.columns > 0) {
+        ahead = {upcoming.b, upcoming.ldb};
+        upcoming.b += kLine;
+        upcoming.columns -= kLine;
+      }
+      tile(layer, run, strip.a, block + column * layer.depth, step, strip.c + column, ahead);
     }
   }
 }
@@ -88,6 +100,13 @@ HWY_NOINLINE static void multiply_packed(const Operands& x, const Blocking& bloc
       width = block_width(x.n - left, blocking.width);
       const Runs runs({width, 0}, strips.length(0));
       pack(x.b + top * x.ldb + left, x.ldb, layer.depth, runs, block);
+      const Index next_left = (left + width) % x.n;
+      const Index next_top = next_left == 0 ? top + layer.depth : top;
+      Upcoming upcoming{};
+      if (blocking.prefetch && next_top < x.k) {
+        upcoming = {x.b + next_top * x.ldb + next_left, x.ldb,
+                    block_width(x.n - next_left, blocking.width)};
+      }
       for (Index i = 0, row = 0; i < strips.count; row += strips.length(i++)) {
         const Index rows = strips.length(i);
         const float* a = x.a + row * x.lda + top;
@@ -98,7 +117,7 @@ HWY_NOINLINE static void multiply_packed(const Operands& x, const Blocking& bloc
         const float* next = next_rows == 0 ? a : a + rows * x.lda;
         cross_block(layer, runs,
                     {rows, copy_a ? copy : a, x.c + row * x.ldc + left, next, next_rows, x.lda},
-                    block);
+                    block, upcoming);
       }
     }
   }

@@ -94,15 +94,21 @@ class Tile {
   Grid<Rows, Width> sums_;
 };
 
+/// What a tile prefetches: one address for each step of k, `step` floats apart.
+struct Ahead {
+  const float* start;
+  Index step;
+};
+
 /// The pointers are to the tile's corner. A tall tile has load slots to spare, and uses them to
-/// prefetch the `depth` floats at `next`, slowly enough never to wait for one.
+/// prefetch, slowly enough never to wait.
 template <int Rows, int Width>
 void multiply_tile(const Layer& layer, const Run& run, const float* a, const float* b, Index ldb,
-                   float* c, const float* next) {
+                   float* c, Ahead ahead) {
   Tile<Rows, Width> tile(run.second, run.last);
   Index k = 0;
   do {
-    if constexpr (Rows >= kTileRows - 1) hwy::Prefetch(next + k);
+    if constexpr (Rows >= kTileRows - 1) hwy::Prefetch(ahead.start + k * ahead.step);
     tile.add(a + k, layer.lda, b + k * ldb);
   } while (++k < layer.depth);
   // The constant takes the test of beta out of every vector's update.

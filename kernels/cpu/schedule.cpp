@@ -78,7 +78,7 @@ std::optional<Blocking> blocking_on_wide_amd(Index m, Index n, Index k, const Is
     if (size <= (m < 4 ? 2 * kL1Floats : l2_floats / 2) || !is_long(m, n, isa)) return std::nullopt;
     return streaming(m, n, k, isa, l2_floats, m == 1 && in_l3);
   }
-  if (!in_l3 && m <= 3 * kFewRows && is_long(m, n, isa)) {
+  if (!in_l3 && m <= 64 && is_long(m, n, isa)) {
     return streaming(m, n, k, isa, l2_floats, true);
   }
   if (!in_l3 || m > kManyRows) return std::nullopt;
@@ -116,7 +116,7 @@ Blocking choose_blocking(Index m, Index n, Index k, const Isa& isa, Index l2_flo
   const Index deep = l2_floats < 256 << 10 ? 512 : 1024;
   const Index depth = std::min(k, std::max(deep, l2_floats / 2 / n));
   const Index width = std::min(n, round_up(l2_floats / 2 / depth, isa.tile_columns));
-  return {Method::packed, depth, width};
+  return {Method::packed, depth, width, whole_lines && amd};
 }
 
 }  // namespace

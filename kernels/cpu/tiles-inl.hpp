@@ -59,7 +59,7 @@ HWY_INLINE void cross_in_place(const Operands& x, const Layer& layer, Index top,
     for (const Run& run : runs) {
       const TileFunction tile = tile_for(strips.length(i), run);
       for (Index t = 0, column = run.column; t < run.tiles; ++t, column += run.width * kLanes) {
-        tile(layer, run, a, b + column, x.ldb, c + column, a);
+        tile(layer, run, a, b + column, x.ldb, c + column, {a, 0});
       }
     }
   }
