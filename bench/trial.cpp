@@ -18,9 +18,9 @@ std::size_t Trial::fastest(const std::vector<Candidate>& options) {
     }
   }
   if (ranking.empty()) throw Refused(refusal);
-  // Close rivals get a second look, in case one of them was unlucky.
+  // Rivals get a second look, in case one was unlucky: a neighbour's burst can halve a speed.
   std::ranges::sort(ranking);
-  const double close = 1.1 * ranking[0].first;
+  const double close = 2 * ranking[0].first;
   for (std::size_t i = 0; ranking.size() > 1 && i < std::min<std::size_t>(3, ranking.size()); ++i) {
     if (ranking[std::max<std::size_t>(i, 1)].first > close) break;
     job.launch = options[ranking[i].second].launch;

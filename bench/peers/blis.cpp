@@ -1,14 +1,34 @@
 // BLIS through its own typed interface, which spares it the BLAS layer's checks and translation.
 #include <blis.h>
 
+#include <cstdlib>
+
 #include "bench/peers/cpu_peers.hpp"
 #include "bench/peers/shared_library.hpp"
+#include "kernels/cpu/isa.hpp"
 
 namespace flopgate::bench {
 namespace {
 
-struct Blis {
+SharedLibrary load() {
   SharedLibrary library{FLOPGATE_PEER_PATH, "libblis.so.4"};
+#ifdef BLIS_CONFIG_HASWELL
+  // On a CPU that it does not know, BLIS takes plain C, which would flatter our kernels. Its AVX2
+  // kernels, unlike those for AVX-512, have paths for few rows. A type that the user has set stays.
+  FLOPGATE_FIND(library, bli_init)();
+  if (cpu::isas().front().lanes >= 8 &&
+      FLOPGATE_FIND(library, bli_arch_query_id)() == BLIS_ARCH_GENERIC) {
+    FLOPGATE_FIND(library, bli_finalize)();
+    library.unload();
+    setenv("BLIS_ARCH_TYPE", std::to_string(BLIS_ARCH_HASWELL).c_str(), 0);
+    return {FLOPGATE_PEER_PATH, "libblis.so.4"};
+  }
+#endif
+  return library;
+}
+
+struct Blis {
+  SharedLibrary library = load();
   int threads = 0;
 
   void use_threads(int count) {

@@ -7,6 +7,7 @@
 #include "bench/peers/shared_library.hpp"
 #include "bench/verify/gemm_verify.hpp"
 #include "bench/verify/host_memory.hpp"
+#include "kernels/cpu/isa.hpp"
 #include "tests/cpu/exact.hpp"
 
 namespace flopgate::bench {
@@ -101,6 +102,16 @@ TEST(CpuPeers, BlasLibrariesTakeEveryLayoutInBothPrecisionsAndOfferGemv) {
         EXPECT_NO_THROW(verify_gemm(memory, problem, [&](const GemmProblem&) { return plan; }))
             << peer.kernel.name << " " << plan.choice << " " << bits;
       }
+    }
+  }
+}
+
+TEST(CpuPeers, NoneSettlesForScalarOrSseKernelsOnACpuWithAvx2) {
+  const std::vector<GemmContender> peers = installed_peers();
+  if (peers.empty() || cpu::isas().front().lanes < 8) GTEST_SKIP() << "needs a peer and AVX2";
+  for (const GemmContender& peer : peers) {
+    for (const GemmPlan& plan : peer.plans({.layout = kRowMajor, .m = 8, .n = 64, .k = 64})) {
+      EXPECT_THAT(plan.choice, Not(ContainsRegex("generic|Prescott"))) << peer.kernel.name;
     }
   }
 }
