@@ -47,6 +47,17 @@ TEST_P(EachIsa, AnyBlockingIsExact) {
   }
 }
 
+// Each count of rows has its own share of the prefetches, or its own registers.
+TEST_P(EachIsa, EveryWayToStreamIsExact) {
+  for (Index m = 1; m <= 10; ++m) {
+    for (int way = 0; way < 4; ++way) {
+      const GemmProblem problem = dress(random_, m, draw(random_, 100, 200), draw(random_, 40, 60));
+      const Blocking blocking{Method::stream, problem.k, problem.n, way % 2 == 1, way >= 2};
+      ASSERT_TRUE(runs(problem, {&isa(), blocking}));
+    }
+  }
+}
+
 TEST_P(EachIsa, RowsOfAFourKilobytesApartAreExact) {
   for (const Index k : {1, 45, 64}) {
     GemmProblem problem = dress(random_, 19, 211, k);
@@ -57,8 +68,8 @@ TEST_P(EachIsa, RowsOfAFourKilobytesApartAreExact) {
 
 // A small L2 brings the choices made for large problems down to sizes that are quick to check.
 TEST_P(EachIsa, TheChosenScheduleIsExact) {
-  const Machine machine{isas().subspan(GetParam()), 16 << 10};
-  for (int trial = 0; trial < 200; ++trial) {
+  for (int trial = 0; trial < 300; ++trial) {
+    const Machine machine{isas().subspan(GetParam()), 16 << 10, trial % 2 == 0};
     const auto size = [&](int bits) { return draw(random_, 1, 1 << draw(random_, 0, bits)); };
     const Index m = size(7);
     const Index n = size(9);

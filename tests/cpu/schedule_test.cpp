@@ -33,6 +33,24 @@ TEST(CpuSchedule, FollowsTheCache) {
   }
 }
 
+TEST(CpuSchedule, ReadsAmdsL3InPlaceAndItsL2InOrder) {
+  const auto on_amd = [](Index m, Index n, Index k) {
+    return choose_schedule({.layout = kRowMajor, .m = m, .n = n, .k = k}, {kIsas, 1 << 20, true})
+        .blocking;
+  };
+  EXPECT_EQ(choose(8, 1024, 1024).blocking.method, Method::stream);
+  EXPECT_EQ(on_amd(8, 1024, 1024).method, Method::tiles);
+  EXPECT_EQ(choose(2, 256, 256).blocking.method, Method::tiles);
+  EXPECT_EQ(on_amd(2, 256, 256).method, Method::stream);
+  EXPECT_TRUE(on_amd(4, 1024, 1024).held);
+  EXPECT_FALSE(on_amd(4, 4096, 4096).held);
+  EXPECT_TRUE(on_amd(4, 4096, 4096).prefetch);
+  const Blocking block = on_amd(100, 2000, 1000);
+  EXPECT_EQ(block.method, Method::tiles);
+  EXPECT_LE(block.depth * block.width * 4, 1 << 19);
+  EXPECT_EQ(on_amd(100, 4096, 4096).method, Method::packed);
+}
+
 TEST(CpuSchedule, CutsTheLargerOperandAmongThreads) {
   const auto grid = [](const Schedule& schedule) {
     return std::tuple{schedule.row_parts, schedule.column_parts, schedule.depth_parts};
