@@ -67,20 +67,18 @@ Blocking streaming(Index m, Index n, Index k, const Isa& isa, Index l2_floats, b
           holds_weights(m, n, isa)};
 }
 
-/// AMD's cores with AVX-512 feed tiles from L3 without a copy, one block of B in L2 at a time. They
-/// read L2 half as fast again in order, which a very few rows need, and seldom want help with
-/// prefetching.
+/// AMD's cores with AVX-512 feed tiles from L3 without a copy, one block of B in L2 at a time. Up
+/// to four rows outrun that, and stream instead: in order, these cores read L2 half as fast again,
+/// with no help from prefetches. Returns nothing where the general rules hold.
 std::optional<Blocking> blocking_on_wide_amd(Index m, Index n, Index k, const Isa& isa,
                                              Index l2_floats) {
   const Index size = n * k;
-  const bool in_l3 = size <= 10 * l2_floats;
   if (holds_weights(m, n, isa)) {
     if (size <= (m < 4 ? 2 * kL1Floats : l2_floats / 2) || !is_long(m, n, isa)) return std::nullopt;
-    return streaming(m, n, k, isa, l2_floats, m == 1 && in_l3);
+    return streaming(m, n, k, isa, l2_floats, false);
   }
-  if (!in_l3 && m <= 64 && is_long(m, n, isa)) {
-    return streaming(m, n, k, isa, l2_floats, true);
-  }
+  const bool in_l3 = size <= 10 * l2_floats;
+  if (!in_l3 && m <= 64 && is_long(m, n, isa)) return streaming(m, n, k, isa, l2_floats, true);
   if (!in_l3 || m > kManyRows) return std::nullopt;
   if (m <= isa.tile_rows) {
     // A deeper walk down rows that are a page apart often loses the prefetcher.

@@ -155,7 +155,7 @@ template <int Depth, int Share = 0, int Layers = 1, class Factors = Weights<Dept
 HWY_NOINLINE Index stream_rows(Index top, const Operands& x, const Patches& patches, float* sums) {
   Index gap = (x.k - top) / (Layers * Depth);
   // An odd gap keeps the sections from meeting in the same cache sets and memory banks.
-  if (Depth > 2 && gap % 2 == 0 && gap > 0) --gap;
+  if (Depth == kPatchDepth && gap % 2 == 0 && gap > 0) --gap;
   const Index ldb = gap * x.ldb;
   for (Index row = top; row < top + gap; ++row) {
     const Factors upper(x, row, gap, x.workspace);
