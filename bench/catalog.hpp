@@ -11,6 +11,7 @@
 
 #include "bench/options.hpp"
 #include "bench/suites.hpp"
+#include "common/names.hpp"
 #include "flopgate/gemm.hpp"
 
 namespace flopgate::bench {
@@ -50,7 +51,7 @@ struct Catalog {
     context["flopgate_device_" + std::string(name(backend))] = model;
   }
   void declare_peer(const std::string& kernel, const std::string& version) {
-    context["flopgate_peer_" + kernel] = version;
+    context[kPeerKey + kernel] = version;
   }
   /// The share of extra launches that --plant asks of a case.
   double planted(const std::string& case_name) const;

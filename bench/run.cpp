@@ -8,6 +8,7 @@
 
 #include "bench/catalog.hpp"
 #include "bench/verify/operands.hpp"
+#include "common/names.hpp"
 #include "flopgate/bench.hpp"
 
 namespace flopgate::bench {
@@ -48,8 +49,8 @@ void settle_min_time(Options& options) {
 void keep_shard(Catalog& catalog) {
   // With the suffixes that Google Benchmark adds, so that the split is the one that flopgate makes.
   const auto printed = [](const Case& entry) {
-    return entry.name + (entry.clock == Clock::manual ? "/manual_time"
-                         : entry.clock == Clock::real ? "/real_time"
+    return entry.name + (entry.clock == Clock::manual ? kManualTime
+                         : entry.clock == Clock::real ? kRealTime
                                                       : "");
   };
   std::set<std::string> names;

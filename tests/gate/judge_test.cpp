@@ -7,6 +7,7 @@
 
 #include "common/shard.hpp"
 #include "tools/judge/match.hpp"
+#include "tools/judge/sequential.hpp"
 
 namespace flopgate::judge {
 namespace {
@@ -17,6 +18,12 @@ Overall overall_of(const std::vector<Estimate>& estimates) {
     run.cases.push_back({.name = std::to_string(i), .samples = {{.seconds = 1}}});
   }
   return judge(run, run, {}, Mode::ab, [&](auto, double) { return estimates; }).overall;
+}
+
+TEST(Judge, OnlyAWholeSegmentNamesTheDevicesClock) {
+  EXPECT_TRUE(is_device_timed({.name = "a/manual_time"}));
+  EXPECT_TRUE(is_device_timed({.name = "a/manual_time/threads:2"}));
+  EXPECT_FALSE(is_device_timed({.name = "socket/manual_timeout"}));
 }
 
 TEST(Judge, SameNeedsTheSlowdownRuledOut) {

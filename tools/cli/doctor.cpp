@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "common/names.hpp"
 #include "controls/cpu_model.hpp"
 #include "tools/cli/measuring.hpp"
 #include "tools/doctor/noise.hpp"
@@ -79,7 +80,7 @@ std::string bench_sections(const run::Program& program, const std::filesystem::p
     stored.push_back({exists(path) ? "recorded" : "not recorded", proximate(path)});
   }
   return section("Bench", bench) + section("Backends", backends) +
-         section("Peers", declared(context, "flopgate_peer_")) + section("Baselines", stored);
+         section("Peers", declared(context, kPeerKey)) + section("Baselines", stored);
 }
 
 int run(const Measuring& measuring, const Shared& shared) {

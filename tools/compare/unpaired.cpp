@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/names.hpp"
 #include "tools/compare/margins.hpp"
 #include "tools/stats/summary.hpp"
 
@@ -42,8 +43,7 @@ judge::Estimate estimate(const Pair& pair, const Surroundings& around) {
 }
 
 bool timed_on_device(const results::Case& c) {
-  return c.name.find("/manual_time") != std::string::npos ||
-         (c.context && c.context->contains("flopgate_device"));
+  return has_segment(c.name, kManualTime) || (c.context && c.context->contains("flopgate_device"));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <random>
 #include <thread>
 
+#include "common/names.hpp"
 #include "tools/judge/counts.hpp"
 #include "tools/judge/judge.hpp"
 #include "tools/report/words.hpp"
@@ -44,7 +45,7 @@ std::vector<std::jthread> start_load() {
 
 // A program knows its cases without the suffixes that the library adds.
 std::string plant_argument(std::string name, double slowdown) {
-  for (const std::string_view suffix : {"/manual_time", "/real_time"}) {
+  for (const std::string_view suffix : {kManualTime, kRealTime}) {
     if (name.ends_with(suffix)) name.resize(name.size() - suffix.size());
   }
   return fmt::format("--plant=^{}$:{:g}", judge::escape_pattern(name), 100 * slowdown);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "common/names.hpp"
 #include "tools/gate/gate.hpp"
 #include "tools/judge/judge.hpp"
 
@@ -11,7 +12,7 @@ namespace flopgate::gate {
 namespace {
 
 std::string subject_of(const std::string& key) {
-  constexpr std::string_view kPeer = "flopgate_peer_";
+  constexpr std::string_view kPeer = kPeerKey;
   if (key.starts_with(kPeer)) return fmt::format("The peer {}", key.substr(kPeer.size()));
   if (key == "flopgate_compiler") return "The compiler";
   if (key == "flopgate_driver") return "The driver";

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "common/names.hpp"
 #include "tools/stats/distributions.hpp"
 #include "tools/stats/summary.hpp"
 
@@ -50,7 +51,7 @@ Estimate sequential_interval(const LogRatio& ratio, double alpha, double thresho
 }
 
 bool is_device_timed(const results::Case& measured) {
-  return measured.name.find("/manual_time") != std::string::npos;
+  return has_segment(measured.name, kManualTime);
 }
 
 bool is_throttled(const results::Sample& sample) {

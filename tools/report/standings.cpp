@@ -1,4 +1,5 @@
 #include "tools/report/standings.hpp"
+#include "common/names.hpp"
 
 #include <fmt/core.h>
 
@@ -54,7 +55,7 @@ Family pivot(std::vector<Entry> entries, const results::Run& run, const Limits& 
   for (const Entry& entry : entries) {
     const std::string& kernel = entry.name.kernel;
     if (column_of(entry) == family.kernels.size()) {
-      family.kernels.push_back({kernel, run.context.contains("flopgate_peer_" + kernel)});
+      family.kernels.push_back({kernel, run.context.contains(kPeerKey + kernel)});
     }
     family.has_counts |= !entry.measurement.counts.empty();
     // A reduction adds once for each element that it reads: its speed is its bandwidth.
@@ -111,7 +112,7 @@ std::vector<Summary> summarise(const std::vector<Family>& families) {
 
 std::vector<std::pair<std::string, std::string>> facts_of(const results::Run& run) {
   std::vector<std::pair<std::string, std::string>> facts;
-  for (const std::string_view prefix : {"flopgate_device_", "flopgate_peer_"}) {
+  for (const std::string_view prefix : {"flopgate_device_", kPeerKey}) {
     for (const auto& [key, value] : run.context) {
       if (key.starts_with(prefix) && value != "any")
         facts.emplace_back(key.substr(prefix.size()), value);
@@ -183,7 +184,7 @@ Standings rank(const results::Run& run, const judge::Pattern& filter) {
   std::set<std::string> placed;
   for (const results::Case& c : run.cases) {
     const std::optional<CaseName> name = parse_case_name(c.name);
-    const bool wanted_peer = name && run.context.contains("flopgate_peer_" + name->kernel) &&
+    const bool wanted_peer = name && run.context.contains(kPeerKey + name->kernel) &&
                              selected_problems.contains(problem_key(*name));
     if (!wanted_peer && !filter.matches(c.name)) continue;
     out.cases.push_back(reduce(c));

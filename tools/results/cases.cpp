@@ -7,6 +7,7 @@
 #include <numeric>
 #include <string_view>
 
+#include "common/names.hpp"
 #include "tools/results/error.hpp"
 #include "tools/results/text.hpp"
 
@@ -15,10 +16,6 @@ namespace {
 
 int small_count(std::int64_t value, int least) {
   return static_cast<int>(std::clamp<std::int64_t>(value, least, 1 << 24));
-}
-
-bool has_segment(std::string_view name, std::string_view segment) {
-  return name.ends_with(segment) || name.find(std::string(segment) + '/') != std::string_view::npos;
 }
 
 /// Files before 1.5 give the thread count only in the name.
@@ -114,8 +111,8 @@ CaseBuilder::Draft& CaseBuilder::draft_for(const Row& row) {
     if (row.family >= 0 || !restarted) return draft;
     entry->second = drafts_.size();
   }
-  const bool real = has_segment(row.run_name, "/manual_time") ||
-                    has_segment(row.run_name, "/real_time") || (row.real_time && !row.cpu_time);
+  const bool real = has_segment(row.run_name, kManualTime) ||
+                    has_segment(row.run_name, kRealTime) || (row.real_time && !row.cpu_time);
   return drafts_.emplace_back(Draft{.result = {.name = row.run_name,
                                                .clock = real ? "real_time" : "cpu_time",
                                                .threads = threads_of(row)},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/names.hpp"
 #include "tools/results/text.hpp"
 
 namespace flopgate::results {
@@ -10,7 +11,7 @@ namespace {
 /// Undivided, a thread's real time cannot be far below its CPU time.
 bool looks_divided(const Case& c) {
   if (c.threads == 1 || c.samples.empty() || !c.samples[0].other_seconds ||
-      c.name.find("/manual_time") != std::string::npos) {
+      has_segment(c.name, kManualTime)) {
     return false;
   }
   const double own = c.samples[0].seconds;
