@@ -38,6 +38,13 @@ TEST_F(Ab, ASlowdownIsConfirmedAndReproducible) {
   EXPECT_EQ(processes("new"), 4);
 }
 
+TEST_F(Ab, EachProcessHasAnotherHeapLayoutAndNoTraceOfThatIsSaved) {
+  ab(1, "a 1 heap\n", "a 2 heap\n", "--save s -- --benchmark_context=mine=kept");
+  expect(0, "test $(cat old.heap new.heap | sort -u | wc -l) -ge 4");
+  EXPECT_THAT(read("s/new.json"), HasSubstr("kept"));
+  EXPECT_THAT(read("s/new.json"), ::testing::Not(HasSubstr("padding")));
+}
+
 TEST_F(Ab, CompareOnSavedSamplesGivesTheSameVerdict) {
   ab(1, "a 1\nb 2\nc 1\nd 1\n", "a 1\nb 2.4\nc 1 skip\nd 1 hot\ne 1\n", "--save s -o ab.csv");
   gate(1, "compare s/base.json s/new.json -o compare.csv");

@@ -2,6 +2,7 @@
 // Each line of --script=FILE is a case: its name, its time in milliseconds, and any of
 //   crash, hang, wrong, skip     what it does in place of running
 //   hot                          throttled and twice as slow in the first two processes
+//   heap                         adds to FILE.heap where in its page a new buffer lies
 //   NAME=VALUE                   a counter
 // A line "context KEY VALUE" adds to the context. Each process adds a line to FILE.log.
 
@@ -9,6 +10,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdint>
 #include <fstream>
 #include <iterator>
 #include <sstream>
@@ -31,6 +33,11 @@ void perform(benchmark::State& state, const Line& line, const std::string& scrip
       const pid_t helper = fork();
       if (helper > 0) std::ofstream(script + ".pids") << getpid() << ' ' << helper << '\n';
       while (true) pause();
+    }
+    if (word == "heap") {
+      const std::vector<char> buffer(50000);
+      std::ofstream(script + ".heap", std::ios::app)
+          << reinterpret_cast<std::uintptr_t>(buffer.data()) % 4096 << '\n';
     }
     if (word == "wrong") state.SkipWithError("wrong result");
     if (word == "skip") state.SkipWithError("skipped: no such unit");

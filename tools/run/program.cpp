@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <random>
 
 #include "tools/judge/pattern.hpp"
 #include "tools/results/error.hpp"
@@ -25,6 +26,17 @@ Invocation invocation_of(const Program& program, const std::string& filter,
   return {.arguments = arguments, .folder = program.folder, .patience = program.sampling.timeout};
 }
 
+constexpr const char* kPaddingKey = "flopgate_padding";
+
+// A program's heap has the same layout in every process, as the kernel moves it only by whole
+// pages. So one more string at start-up can misalign an untouched case's buffers and slow it by
+// 10%, every time. The library keeps this padding on the heap, which turns that bias into noise.
+std::string heap_padding() {
+  constexpr std::size_t kPage = 4096;
+  return fmt::format("--benchmark_context={}={}", kPaddingKey,
+                     std::string(1 + std::random_device()() % kPage, 'x'));
+}
+
 bool is_whole(const std::string& json) {
   const auto last = json.find_last_not_of(" \r\n");
   if (last == std::string::npos || last == 0 || json[last] != '}') return false;
@@ -35,7 +47,7 @@ bool is_whole(const std::string& json) {
 
 /// The library describes the machine and warns of the bare min_time, which explains no crash.
 void drop_chatter(std::string& log) {
-  for (const char* mark : {"\nLoad Average:", "\n***WARNING***"}) {
+  for (const char* mark : {"\nLoad Average:", kPaddingKey, "\n***WARNING***"}) {
     if (const auto at = log.rfind(mark); at != std::string::npos)
       log.erase(0, log.find('\n', at + 1));
   }
@@ -64,7 +76,7 @@ Batch run_batch(const Program& program, const std::string& filter) {
   Invocation invocation = invocation_of(
       program, filter,
       {fmt::format("--benchmark_min_time={:.6f}", program.sampling.min_time),
-       fmt::format("--benchmark_repetitions={}", program.sampling.repetitions)},
+       fmt::format("--benchmark_repetitions={}", program.sampling.repetitions), heap_padding()},
       {"--benchmark_report_aggregates_only=false", "--benchmark_enable_random_interleaving=false",
        "--benchmark_out_format=json", fmt::format("--benchmark_out={}", kSideChannel)});
   Exit exit = execute(invocation);
@@ -76,6 +88,7 @@ Batch run_batch(const Program& program, const std::string& filter) {
   if (batch.began) {
     // The library flushes after each case, so a dead process leaves only the brackets open.
     batch.run = results::parse_run(exit.side + (batch.finished ? "" : "]}"), program.label);
+    batch.run.context.erase(kPaddingKey);
     if (!exit.ok()) drop_chatter(exit.log);
   } else if (matched_nothing(exit)) {
     batch.finished = true;
