@@ -149,6 +149,15 @@ TEST(Noise, ANewProcessThatOnceRanAtTheOldSpeedProvesNoSmallChange) {
   EXPECT_EQ(verdict_of({base}, slowed(next, 2 / 1.24, 0)).overall, Overall::fail);
 }
 
+TEST(Noise, OneWildCaseInEightIsEvidenceAgainstTheMachine) {
+  std::mt19937 random(11);
+  const Noise tight{8, 10, 0.002, 0.002};
+  const auto base = simulate(random, tight);
+  auto next = slowed(simulate(random, tight), 1.15, 0);
+  next.cases[7].samples = simulate(random, {1, 10, 0.1}).cases[0].samples;
+  EXPECT_EQ(verdict_of({base}, next).cases[0].outcome, Outcome::inconclusive);
+}
+
 TEST(Noise, AClockThatSaggedInEarlierRunsMaySagForAWholeProcess) {
   std::mt19937 random(10);
   const Noise tight{8, 10, 0.002, 0.001};

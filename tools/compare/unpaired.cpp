@@ -72,7 +72,7 @@ std::vector<judge::Estimate> estimate_unpaired(std::span<const judge::Matched> c
   };
   const Surroundings around{.suite = Suite(std::move(changes), gross),
                             .typical_spread = at(spreads, 0.5),
-                            .high_spread = at(spreads, 0.85),
+                            .high_spread = at(spreads, 0.95),
                             .typical_sag = at(sags, 0.5),
                             .gross = gross,
                             .alpha = alpha,
