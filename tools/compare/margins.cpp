@@ -64,7 +64,7 @@ Margins single_process_margins(const Pair& pair, const Surroundings& around) {
 
   // Nothing says that a case without repetitions is steadier than the least steady of the others.
   const double own =
-      spread.value_or(around.suite.farthest(pair.change()) * (around.suite.is_large() ? 0.6 : 1.5));
+      spread.value_or(around.suite.farthest(pair.change()) * (around.suite.is_large() ? 0.6 : 2));
   const double others = pair.on_device ? around.typical_spread : around.high_spread;
   // The median of a few changes may be small by luck, so the farthest of them has a say too.
   const double moved = std::clamp(pair.on_device ? 0 : around.suite.farthest(pair.change()) / 2,
