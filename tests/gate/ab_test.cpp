@@ -39,6 +39,9 @@ TEST_F(Ab, ASlowdownIsConfirmedAndReproducible) {
 }
 
 TEST_F(Ab, EachProcessHasAnotherHeapLayoutAndNoTraceOfThatIsSaved) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "AddressSanitizer keeps a heap for each size";
+#endif
   ab(1, "a 1 heap\n", "a 2 heap\n", "--save s -- --benchmark_context=mine=kept");
   expect(0, "test $(cat old.heap new.heap | sort -u | wc -l) -ge 4");
   EXPECT_THAT(read("s/new.json"), HasSubstr("kept"));
