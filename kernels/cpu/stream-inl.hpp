@@ -195,6 +195,7 @@ HWY_INLINE Index stream_held(const Operands& x, const Patches& patches, bool pre
 /// Takes the quickest way through all but the last few rows of B. Returns the first of those.
 HWY_INLINE Index stream_most(const Operands& x, const Patches& patches, const Blocking& blocking,
                              float* sums) {
+  // One row is too few to share out the prefetches, so it is always held.
   if (x.m == 1 || (blocking.held && x.m <= kHeldRows)) {
     return stream_held<kHeldRows>(x, patches, blocking.prefetch, sums);
   }

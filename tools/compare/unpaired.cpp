@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/names.hpp"
 #include "tools/compare/margins.hpp"
+#include "tools/judge/sequential.hpp"
 #include "tools/stats/summary.hpp"
 
 namespace flopgate::compare {
@@ -43,7 +43,7 @@ judge::Estimate estimate(const Pair& pair, const Surroundings& around) {
 }
 
 bool timed_on_device(const results::Case& c) {
-  return has_segment(c.name, kManualTime) || (c.context && c.context->contains("flopgate_device"));
+  return judge::is_device_timed(c) || (c.context && c.context->contains("flopgate_device"));
 }
 
 }  // namespace

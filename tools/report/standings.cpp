@@ -1,5 +1,4 @@
 #include "tools/report/standings.hpp"
-#include "common/names.hpp"
 
 #include <fmt/core.h>
 
@@ -8,6 +7,8 @@
 #include <map>
 #include <set>
 #include <tuple>
+
+#include "common/names.hpp"
 
 namespace flopgate::report {
 namespace {
