@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <random>
 
 #include "bench/cuda/cases.hpp"
 #include "bench/gemm_cases.hpp"
@@ -16,7 +17,7 @@ namespace {
 
 namespace hopper = cuda::hopper;
 
-void sweep(Gpu& gpu, const GemmProblem& problem) {
+void sweep(Gpu& gpu, const GemmProblem& problem, std::mt19937_64& generator) {
   const cuda::Device device = cuda::current_device();
   const auto predicted = [&](const hopper::Choice& choice) {
     return hopper::predict(problem, choice, device);
@@ -24,11 +25,13 @@ void sweep(Gpu& gpu, const GemmProblem& problem) {
   std::vector<hopper::Choice> list = hopper::choices(problem, device);
   std::ranges::stable_sort(list, {}, predicted);
   const double best = predicted(list[0]);
-  std::erase_if(list, [&](const hopper::Choice& choice) { return predicted(choice) > 1.6 * best; });
-  list.resize(std::min<std::size_t>(list.size(), best > 1000  ? 5
-                                                 : best > 200 ? 12
-                                                 : best > 50  ? 24
-                                                              : 48));
+  std::erase_if(list, [&](const hopper::Choice& choice) { return predicted(choice) > 1.5 * best; });
+  // Half of what is timed is drawn at random, so that the model's blind spots show.
+  const std::size_t most = best > 1000 ? 4 : best > 200 ? 12 : best > 50 ? 28 : 64;
+  if (list.size() > most) {
+    std::shuffle(list.begin() + static_cast<std::ptrdiff_t>(most / 2), list.end(), generator);
+    list.resize(most);
+  }
 
   Job job;
   job.cache = Cache::cold;
@@ -45,14 +48,14 @@ void sweep(Gpu& gpu, const GemmProblem& problem) {
       check.verify();
     } catch (const WrongResult& wrong) {
       fmt::print(stderr, "{} {} {}: {}\n", name(problem.type), name(problem.layout),
-                 hopper::describe(choice), wrong.what());
+                 hopper::describe(choice, problem.type), wrong.what());
     }
     fmt::print("{},{},{},{},{},{},{},{},{},{},{},{},{:.3f},{:.3f}\n", name(problem.type),
                name(problem.layout), problem.m, problem.n, problem.k,
                static_cast<int>(choice.shape.engine), choice.shape.m, choice.shape.n,
                choice.resident,
                int{choice.sharing.a} + 2 * int{choice.sharing.b} + 4 * int{choice.deep_buffers} +
-                   8 * int{choice.transposes},
+                   8 * int{choice.prepares},
                choice.cluster_k, choice.slices, predicted(choice), seconds * 1e6);
   }
   std::fflush(stdout);
@@ -65,12 +68,16 @@ void run(double seconds, std::uint64_t seed) {
   fmt::print(
       "type,layout,m,n,k,engine,tile_m,tile_n,resident,flags,cluster_k,slices,"
       "predicted_us,measured_us\n");
+  std::mt19937_64 generator(seed);
   std::size_t turn = 0;
-  for (const Shape& shape : schmoo(10000, seed)) {
+  for (Shape shape : schmoo(10000, seed)) {
     if (std::chrono::steady_clock::now() > deadline) return;
     const Type type = kTypes.at(turn++ % kTypes.size());
     const Layout layout{turn % 2 == 0 ? Order::n : Order::t, turn % 4 < 2 ? Order::n : Order::t};
-    sweep(gpu, {type, layout, shape.m, shape.n, round_up(shape.k, type == Type::i8 ? 32 : 16)});
+    // Schmoo shapes are never as thin as a small batch.
+    if (turn % 7 == 0) shape.n = std::int64_t{16} << generator() % 2;
+    sweep(gpu, {type, layout, shape.m, shape.n, round_up(shape.k, type == Type::i8 ? 32 : 16)},
+          generator);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "flopgate/gemm.hpp"
+#include "kernels/cuda/tile_order.hpp"
 
 namespace flopgate::cuda {
 
@@ -63,8 +64,8 @@ struct TileGrid {
   Input a;
   Input b;
   Output c;
-  int tiles_m = 0;
-  int tiles_n = 0;
+  TileOrder tiles;
+  Shares steps;
 };
 
 /// Calls `visit` with two run-time flags turned into types.

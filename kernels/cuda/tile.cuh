@@ -19,44 +19,16 @@ struct alignas(sizeof(T) * Count < 16 ? sizeof(T) * Count : 16) Pack {
 template <class T>
 using Wide = std::conditional_t<std::is_same_v<T, __half>, float, T>;
 
-struct Tile {
-  int m;
-  int n;
-};
-
-/// Walks C in bands `band` tiles high, turning at each end, so that the tiles in flight form a
-/// compact patch and share their inputs in L2.
-__device__ inline Tile tile_at(int index, int tiles_m, int tiles_n, int band) {
-  const int band_index = index / tiles_n / band;
-  const int first = band_index * band;
-  const int height = min(band, tiles_m - first);
-  const int within = index - first * tiles_n;
-  const int column = within / height;
-  return {first + within % height, band_index % 2 == 0 ? column : tiles_n - 1 - column};
-}
-
-struct Range {
-  int begin;
-  int end;
-};
-
-/// One of `parts` nearly equal shares of `count` steps.
-__device__ inline Range share(int count, int part, int parts) {
-  if (parts == 1) return {0, count};
-  const int size = count / parts;
-  const int extra = count - size * parts;
-  return {part * size + min(part, extra), (part + 1) * size + min(part + 1, extra)};
-}
-
 struct Depths {
   int first;
   int count;
 };
 
-/// The same for k itself, cut at multiples of `Step`.
+/// The block's slice of k, cut at multiples of `Step`.
 template <int Step>
-__device__ Depths share_of_k(int k, int part, int parts) {
-  const Range steps = share(static_cast<int>(ceil_div<unsigned>(k, Step)), part, parts);
+__device__ Depths share_of_k(const TileGrid& grid) {
+  const Range steps = grid.steps.at(blockIdx.y);
+  const int k = grid.a.k;
   const auto depth = [k](unsigned step) { return static_cast<int>(min(step * Step, k + 0U)); };
   return {depth(steps.begin), depth(steps.end) - depth(steps.begin)};
 }

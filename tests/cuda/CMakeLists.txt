@@ -1,5 +1,5 @@
 if(FLOPGATE_HAS_CUDA)
-  set(sources gemm_test.cpp reduce_test.cpp wmma_test.cpp)
+  set(sources gemm_test.cpp reduce_test.cpp tile_order_test.cpp wmma_test.cpp)
   if(FLOPGATE_HAS_HOPPER)
     list(APPEND sources accuracy_test.cpp hopper_test.cpp)
   endif()

@@ -34,6 +34,8 @@ const std::map<std::string, Distribution>& distributions() {
        [](Generator& g, auto across, auto) { return normal(g) * spread(across, 30); }},
       {"k_scaled", [](Generator& g, auto, auto k) { return normal(g) * spread(k, 20); }},
       {"fading", [](Generator& g, auto, auto k) { return normal(g) * std::exp2(-k / 64.0); }},
+      {"erupting", [](Generator& g, auto, auto k) { return normal(g) * (k == 150 ? 1e4 : 1); }},
+      {"late", [](Generator& g, auto, auto k) { return k == 200 ? normal(g) : 0; }},
       {"sparse", [](Generator& g, auto...) { return g() % 50 == 0 ? normal(g) : 0; }},
       {"rectified", [](Generator& g, auto...) { return std::max(0.0, normal(g)); }},
       {"diagonal", [](Generator& g, auto across, auto k) { return across == k ? normal(g) : 0; }},
@@ -70,14 +72,18 @@ class Accuracy : public GpuTest, public testing::WithParamInterface<std::string>
 
   std::vector<GemmPlan> ours() const {
     std::vector<GemmPlan> plans{plan_gemm(Backend::cuda, "auto", problem_)};
-    // These problems are small, so `auto` may not split them: add its best way that does.
+    // `auto` takes one route for a shape, so add its best way of taking each route through halves.
     const cuda::Device device = cuda::current_device();
     if (device.capability != 90) return plans;
-    std::vector<hopper::Choice> list = hopper::choices(problem_, device);
-    std::erase_if(list, [](const auto& c) { return c.shape.engine != hopper::Engine::wgmma; });
-    plans.push_back(hopper::plan(problem_, std::ranges::min(list, {}, [&](const auto& choice) {
-                                   return hopper::predict(problem_, choice, device);
-                                 })));
+    for (const bool prepares : {false, true}) {
+      std::vector<hopper::Choice> list = hopper::choices(problem_, device);
+      std::erase_if(list, [&](const auto& c) {
+        return c.shape.engine != hopper::Engine::wgmma || c.prepares != prepares;
+      });
+      plans.push_back(hopper::plan(problem_, std::ranges::min(list, {}, [&](const auto& choice) {
+                                     return hopper::predict(problem_, choice, device);
+                                   })));
+    }
     return plans;
   }
 
@@ -155,6 +161,12 @@ TEST_F(Special, LargeOrdinaryDataKeepsTheFastPath) {
   for (const char* kind : {"normal", "uniform", "positive", "row_scaled", "small"}) {
     load(kind == std::string("normal") ? 4096 : 512, 2049, distributions().at(kind));
     EXPECT_FALSE(screened_out()) << kind;
+    // One step on the fp64 tensor cores would change the last bits.
+    const auto through_halves = [&](bool prepares) {
+      const hopper::Shape shape{hopper::Engine::wgmma, 128, 128};
+      return product(hopper::plan(problem_, {.shape = shape, .prepares = prepares}));
+    };
+    EXPECT_TRUE(through_halves(true) == through_halves(false)) << kind;
   }
   for (const char* kind : {"wide", "sparse", "k_scaled"}) {
     load(64, 512, distributions().at(kind));

@@ -65,7 +65,7 @@ TEST_P(Hopper, LargeRunsOfShortTilesStayRight) {
     void* workspace = memory_.workspace(launch.workspace_bytes);
     check.reset_output();
     for (int round = 0; round < 20; ++round) launch.enqueue(0, workspace, memory_.stream());
-    ASSERT_NO_THROW(check.verify()) << hopper::describe(choice);
+    ASSERT_NO_THROW(check.verify()) << hopper::describe(choice, problem.type);
   }
 }
 

@@ -12,10 +12,6 @@ namespace {
 /// Below this depth a sum has too few terms for the errors of halves to average out.
 constexpr std::int64_t kShallowestSplit = 32;
 
-std::int64_t tile_count(const GemmProblem& problem, const Shape& shape) {
-  return ceil_div(problem.m, shape.m) * ceil_div(problem.n, shape.n);
-}
-
 bool suits(const GemmProblem& problem, const Shape& shape) {
   if (!serves(shape, problem.type)) return false;
   if (shape.engine == Engine::dmma) return shape.n < 2 * problem.n + 16;
@@ -26,18 +22,23 @@ bool suits(const GemmProblem& problem, const Shape& shape) {
 /// Adds the choice as it is, and with each cut of k that the device has room for.
 void add_cuts(const GemmProblem& problem, const Device& device, Choice choice,
               std::vector<Choice>& list) {
-  const std::int64_t tiles = tile_count(problem, choice.shape);
+  const std::int64_t tiles = block_count(problem, choice);
   const std::int64_t steps = ceil_div(problem.k, depth_of(problem.type));
   const std::int64_t slots = std::int64_t{device.sms} * choice.resident;
+  // Sharing inputs repays only many steps.
+  const int shortest = choice.sharing.blocks() > 1 ? 6 : 1;
   for (const int cluster_k : {1, 2, 3, 4, 6, 8}) {
-    if (cluster_k > steps || (cluster_k > 1 && tiles * cluster_k > 2 * slots)) break;
     choice.cluster_k = cluster_k;
+    const bool fits = choice.shape.can_sum_in_cluster(problem.type) && choice.cluster() <= 8 &&
+                      cluster_k * shortest <= steps && tiles * cluster_k <= 2 * slots;
+    if (cluster_k > 1 && !fits) break;
     list.push_back(choice);
   }
   // Slices fill one wave, or even out a few ragged ones.
   choice.cluster_k = 1;
   for (const int waves : {1, 2, 3, 5, 8}) {
-    const std::int64_t slices = std::min(waves * slots / tiles, steps / (waves == 1 ? 2 : 16));
+    const std::int64_t slices =
+        std::min(waves * slots / tiles, steps / (waves == 1 ? 2 * shortest : 16));
     if (slices <= choice.slices) continue;
     choice.slices = static_cast<int>(slices);
     list.push_back(choice);
@@ -47,14 +48,14 @@ void add_cuts(const GemmProblem& problem, const Device& device, Choice choice,
 /// Adds the choice with each way of sharing inputs, and of draining results.
 void add_sharings(const GemmProblem& problem, const Device& device, Choice choice,
                   std::vector<Choice>& list) {
-  const std::int64_t tiles = tile_count(problem, choice.shape);
+  const std::int64_t tiles = block_count(problem, choice);
   for (const Sharing sharing : {Sharing{}, {true, false}, {false, true}, {true, true}}) {
     if ((sharing.a && problem.n <= choice.shape.n) || (sharing.b && problem.m <= choice.shape.m)) {
       continue;
     }
     choice.sharing = sharing;
     choice.deep_buffers = false;
-    if (sharing.blocks() > 1 && tiles >= device.sms / 2) list.push_back(choice);
+    add_cuts(problem, device, choice, list);
     const Staging usual = stage(problem, choice, device);
     choice.deep_buffers = true;
     const Staging deep = stage(problem, choice, device);
@@ -66,6 +67,11 @@ void add_sharings(const GemmProblem& problem, const Device& device, Choice choic
 
 }  // namespace
 
+std::int64_t block_count(const GemmProblem& problem, const Choice& choice) {
+  return round_up(ceil_div(problem.m, choice.shape.m), choice.sharing.b ? 2 : 1) *
+         round_up(ceil_div(problem.n, choice.shape.n), choice.sharing.a ? 2 : 1);
+}
+
 int tile_bytes(int extent, bool k_major, Type type) {
   return round_up(extent, k_major ? 1 : depth_of(type)) * kRowBytes;
 }
@@ -75,12 +81,12 @@ Staging stage(const GemmProblem& problem, const Choice& choice, const Device& de
   const Type type = problem.type;
   Staging staging;
   staging.offset_a =
-      tile_bytes(shape.n, staged_k_major(input_b(problem), type, choice.transposes), type);
+      tile_bytes(shape.n, staged_k_major(input_b(problem), type, choice.prepares), type);
   staging.stage_bytes =
       staging.offset_a +
-      tile_bytes(shape.m, staged_k_major(input_a(problem), type, choice.transposes), type);
+      tile_bytes(shape.m, staged_k_major(input_a(problem), type, choice.prepares), type);
   // The hardware keeps 1 KiB for each block.
-  const int room = device.shared_bytes_per_sm / choice.resident - 1024 - kBarrierBytes;
+  const int room = device.shared_bytes_per_sm / choice.resident - 1024 - kHeaderBytes;
   const int buffer_set = shape.warps() * kBufferBytes;
   const auto element = static_cast<int>(size_of(output_scalar(type)));
   const int whole_tile =
@@ -95,7 +101,7 @@ Staging stage(const GemmProblem& problem, const Choice& choice, const Device& de
   return staging;
 }
 
-std::string describe(const Choice& choice) {
+std::string describe(const Choice& choice, Type type) {
   std::string text = choice.shape.engine == Engine::wgmma ? "wgmma " : "dmma ";
   text += std::to_string(choice.shape.m) + "x" + std::to_string(choice.shape.n);
   if (choice.resident > 1) text += " twice";
@@ -103,22 +109,22 @@ std::string describe(const Choice& choice) {
   if (choice.sharing.a) text += "A";
   if (choice.sharing.b) text += "B";
   if (choice.deep_buffers) text += " buffered";
-  if (choice.transposes) text += " transposing";
+  if (choice.prepares) text += type == Type::i8 ? " transposing" : " splitting";
   if (choice.cluster_k > 1) text += " cluster " + std::to_string(choice.cluster_k);
   return text;
 }
 
 std::vector<Choice> choices(const GemmProblem& problem, const Device& device) {
-  const bool turned = problem.layout.a == Order::n || problem.layout.b == Order::t;
+  const bool needs_work =
+      problem.type == Type::f32 || problem.layout.a == Order::n || problem.layout.b == Order::t;
   std::vector<Choice> list;
   for (const Shape& shape : kShapes) {
     if (!suits(problem, shape)) continue;
     for (int resident = 1; resident <= (shape.fits_twice(problem.type) ? 2 : 1); ++resident) {
-      for (const bool transposes : {false, true}) {
-        if (transposes && !(turned && shape.can_transpose(problem.type))) continue;
-        const Choice choice{.shape = shape, .resident = resident, .transposes = transposes};
+      for (const bool prepares : {false, true}) {
+        if (prepares && !(needs_work && shape.can_prepare(problem.type))) continue;
+        const Choice choice{.shape = shape, .resident = resident, .prepares = prepares};
         if (stage(problem, choice, device).stages < 3) continue;
-        add_cuts(problem, device, choice, list);
         add_sharings(problem, device, choice, list);
       }
     }

@@ -17,7 +17,9 @@ struct Sharing {
   bool a = false;
   bool b = false;
 
-  constexpr int blocks() const { return (a ? 2 : 1) * (b ? 2 : 1); }
+  /// How many of the low bits of a block's rank give its tile; the others give its part of k.
+  constexpr int bits() const { return (a ? 1 : 0) + (b ? 1 : 0); }
+  constexpr int blocks() const { return 1 << bits(); }
 };
 
 struct Choice {
@@ -31,9 +33,14 @@ struct Choice {
   int slices = 1;
   /// Stages give way to buffers for a whole tile of results, which then drain during the next tile.
   bool deep_buffers = false;
-  /// For i8: inputs that do not run along k are turned around in shared memory, not beforehand.
-  bool transposes = false;
+  /// The consumers rewrite each stage, in the place of a pass beforehand: they turn `i8` inputs
+  /// that do not run along k around, and split floats.
+  bool prepares = false;
 
+  /// Whether a pass splits the inputs into halves first.
+  bool splits_first(Type type) const {
+    return type == Type::f32 && shape.engine == Engine::wgmma && !prepares;
+  }
   int cluster() const { return cluster_k * sharing.blocks(); }
 };
 
@@ -46,13 +53,16 @@ struct Staging {
   int buffers = 0;
 };
 
+/// The blocks that cover C once: a pair that shares an input may overhang it.
+std::int64_t block_count(const GemmProblem& problem, const Choice& choice);
+
 /// What an input's tile takes in a stage: whole slabs, if it is MN-major.
 int tile_bytes(int extent, bool k_major, Type type);
 
 /// As many stages as fit.
 Staging stage(const GemmProblem& problem, const Choice& choice, const Device& device);
 
-std::string describe(const Choice& choice);
+std::string describe(const Choice& choice, Type type);
 
 /// Every sensible way to run a problem.
 std::vector<Choice> choices(const GemmProblem& problem, const Device& device);

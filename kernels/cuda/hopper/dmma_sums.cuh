@@ -61,7 +61,7 @@ class DmmaTile {
 /// `Rows` of C, in `Bands` of 16 columns, each laid out as wgmma's sums are.
 template <class T, int Rows, int Bands>
 struct DmmaSums {
-  double values[Bands][Rows / 8][4] = {};
+  double values[Bands][Rows / 8][4];
 
   template <bool AMnMajor, bool BMnMajor>
   __device__ __forceinline__ void add(unsigned stage, const DmmaTile<T, AMnMajor>& a,

@@ -3,6 +3,7 @@
 // that global stores are whole lines. Each warp has its own buffers and waits for no other.
 
 #include "kernels/cuda/hopper/cluster_sum.cuh"
+#include "kernels/cuda/hopper/halves.cuh"
 #include "kernels/cuda/hopper/instance.cuh"
 #include "kernels/cuda/ptx/grid.cuh"
 
@@ -36,9 +37,11 @@ class Epilogue {
       for (Band& band : bands) band.scale(static_cast<Wide<Result>>(p_.output.alpha));
     }
     const Writer<Result> write(p_.output, slice, 1);
-    if (p_.cluster_k > 1) {
-      add_across_cluster(bands, tile_row, tile_column, rank, write);
-      return;
+    if constexpr (I::kSumsInCluster) {
+      if (p_.cluster_k > 1) {
+        ClusterSum<I>(p_, stages_, rank)(bands, warp_, tile_row, tile_column, write);
+        return;
+      }
     }
     const Origin origin{tile_row + I::first_row(warp_), tile_column + I::first_column(warp_)};
     if (origin.row >= p_.output.m || origin.column >= p_.output.n) return;
@@ -74,16 +77,20 @@ class Epilogue {
     }
   }
 
-  /// Undoes the scaling of split floats. The scales are powers of two: nothing is rounded.
-  __device__ __forceinline__ void unscale(Band& sums, int tile_row, int tile_column) const {
-    const float* scale_a = p_.scale_a + tile_row + lane() % 4 * 2;
-    const float* scale_b = p_.scale_b + tile_column + I::first_column(warp_) + lane() / 4;
-    const float by_column[2] = {scale_b[0], scale_b[8]};
+  /// Undoes the scaling of split floats, given that of the tile's rows and columns. The scales are
+  /// powers of two: nothing is rounded.
+  __device__ __forceinline__ void unscale(Band& sums, const Unscale* rows,
+                                          const Unscale* columns) const {
+    rows += lane() % 4 * 2;
+    columns += I::first_column(warp_) + lane() / 4;
+    const float by_column[2] = {as_float(columns[0]), as_float(columns[8])};
 #pragma unroll
     for (int block = 0; block < I::kRows / 8; ++block) {
-      const auto by_row = *reinterpret_cast<const Pack<float, 2>*>(scale_a + 8 * block);
+      const auto by_row = *reinterpret_cast<const Pack<Unscale, 2>*>(rows + 8 * block);
 #pragma unroll
-      for (int i = 0; i < 4; ++i) sums.values[4 * block + i] *= by_row.at[i % 2] * by_column[i / 2];
+      for (int i = 0; i < 4; ++i) {
+        sums.values[4 * block + i] *= as_float(by_row.at[i % 2]) * by_column[i / 2];
+      }
     }
   }
 
@@ -92,11 +99,6 @@ class Epilogue {
 
  private:
   __device__ static int lane() { return ptx::fresh_thread_index() % 32; }
-
-  /// Where the 128-byte swizzle puts a byte of one of a buffer's 16 columns.
-  __device__ static int swizzled(int column, int byte) {
-    return column * kRowBytes + (byte ^ column % 8 * 16);
-  }
 
   __device__ static int first_byte() {
     const int me = lane();
@@ -196,27 +198,6 @@ class Epilogue {
         }
       }
     }
-  }
-
-  __device__ __forceinline__ void add_across_cluster(const Band (&bands)[I::kBands], int row,
-                                                     int column, int rank,
-                                                     const Writer<Result>& write) const {
-    constexpr int kStride = I::M + kPartialPadding;
-    // The tile takes the place of the stages, which other warps may still be reading.
-    ptx::sync_first<32 * I::kWarps>();
-    Result* mine = reinterpret_cast<Result*>(stages_) + I::first_row(warp_) + lane() % 4 * 2 +
-                   (I::first_column(warp_) + lane() / 4) * kStride;
-#pragma unroll
-    for (int eight = 0; eight < 2 * I::kBands; ++eight) {
-#pragma unroll
-      for (int block = 0; block < I::kRows / 8; ++block) {
-        *reinterpret_cast<Pair*>(mine + 8 * eight * kStride + 8 * block) =
-            bands[eight / 2].pair(block, eight % 2);
-      }
-    }
-    ClusterSum<Result, I::M, I::N, kStride, 32 * I::kWarps>{
-        ptx::shared_address(stages_), row, column, p_.output.m - row, p_.output.n - column}(
-        rank, p_.cluster_k, write);
   }
 
   const PipelineParams& p_;

@@ -38,8 +38,8 @@ struct Costs {
 // In the order of `Type`, with f32 under dmma in the place of bf16f32, which runs as f16f32 does.
 // clang-format off
 constexpr std::array<Costs, 6> kCosts{{
-    {2.68, 0.471, 0.0768, 0.15, 1.29, 0.119, 0.0934, 0.0854, 1.8, 0.866, 0.0872, 0.168, 0.316, 0.455,
-     1.4, 1.45, 0.608, 1.06, 0.271, 1.08, 0.989, 2.47, 0.52, 0.553, 3.45, 0.763, 5.17, 2.51, 1.16, 3.64},
+    {2.2, 0.471, 0.0768, 0.9, 1.29, 0.119, 0.0934, 0.0854, 1.8, 0.866, 0.0872, 0.168, 0.316, 0.455,
+     1.4, 1.45, 0.608, 1.06, 0.271, 1.08, 0.989, 2.47, 1.6, 0.553, 2.5, 0.72, 5.17, 2.51, 1.16, 3.64},
     {2.07, 1.05, 0.0126, 0.15, 1.42, 0.0818, 0.161, 0.0192, 1.8, 0.0592, 0.0552, 0.25, 0.259, 0.173,
      0.81, 3.49, 0.565, 0.989, 0.106, 1.01, 0.617, 3.3, 1.41, 0.312, 2, 0.6, 1.75, 2.1, 0.585, 0.0366},
     {2.01, 0.208, 0.067, 0.15, 1.1, 0.0716, 0.159, 0.101, 1.4, 0.58, 0.0491, 0.25, 0.204, 0.119,
@@ -79,7 +79,7 @@ double predict(const GemmProblem& problem, const Choice& choice, const Device& d
   const Shape& shape = choice.shape;
   const Type type = problem.type;
   const Costs& c = costs_of(type, shape.engine);
-  const bool splits = type == Type::f32 && shape.engine == Engine::wgmma;
+  const bool splits = choice.splits_first(type);
   const double input_bytes = real(size_of(input_scalar(type)));
   const double output_bytes = real(size_of(output_scalar(type)));
   const int cuts = choice.cluster_k * choice.slices;
@@ -95,13 +95,13 @@ double predict(const GemmProblem& problem, const Choice& choice, const Device& d
   double turned = 0;
   double prepared = 0;
   const auto add_input = [&](const Input& input, int extent, bool shared) {
-    const bool copied = splits || needs_repack(input, type, choice.transposes);
-    const bool k_major = splits || staged_k_major(input, type, choice.transposes);
+    const bool copied = splits || needs_repack(input, type, choice.prepares);
+    const bool k_major = splits || staged_k_major(input, type, choice.prepares);
     const double rows = real(tile_bytes(extent, k_major, type)) / kRowBytes / 256;
     const bool straddles = !copied && std::fmod(real(input.ld) * input_bytes, kRowBytes) != 0;
     received += rows;
     requested += rows * (straddles ? c.straddle : 1) / (shared ? 2 : 1);
-    if (choice.transposes && !k_major) turned += extent / 256.0;
+    if (choice.prepares && (type == Type::f32 || !k_major)) turned += extent / 256.0;
     if (copied) prepared += real(input.extent) * real(input.k) * input_bytes / 1e6;
   };
   add_input(input_a(problem), shape.m, choice.sharing.a);

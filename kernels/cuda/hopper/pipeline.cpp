@@ -31,11 +31,25 @@ CUtensorMap tensor_map(const void* data, int element, std::int64_t inner, std::i
   if (encode(&map, kTypes.at(std::countr_zero(static_cast<unsigned>(element))), 2,
              const_cast<void*>(data), sizes.data(), &stride, box.data(), steps.data(),
              CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
-             CU_TENSOR_MAP_L2_PROMOTION_L2_256B,
+             CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
              CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE) != CUDA_SUCCESS) {
     throw Error("cannot describe an operand to the copy engine: is it aligned as planned?");
   }
   return map;
+}
+
+Lookahead plan_lookahead(const GemmProblem& problem, const Choice& choice, const Device& device) {
+  const Type type = problem.type;
+  Lookahead ahead{{input_a(problem), input_b(problem)}};
+  std::int64_t lines = 0;
+  for (Input& input : ahead.inputs) {
+    if (choice.splits_first(type) || needs_repack(input, type, choice.prepares)) input = {};
+    lines +=
+        std::int64_t{round_up(input.extent, depth_of(type))} * ceil_div(input.k, depth_of(type));
+  }
+  ahead.lines =
+      static_cast<int>(std::min<std::int64_t>(lines, lookahead_bytes(device) / kRowBytes));
+  return ahead;
 }
 
 PipelineParams arrange(const GemmProblem& problem, const Choice& choice, const Input& a,
@@ -45,26 +59,30 @@ PipelineParams arrange(const GemmProblem& problem, const Choice& choice, const I
   const Shape& shape = choice.shape;
   PipelineParams p{};
   p.sharing = choice.sharing;
-  p.cluster = choice.cluster();
+  p.mn_major_a = !a.k_major;
+  p.mn_major_b = !b.k_major;
+  p.prepares = choice.prepares;
   p.cluster_k = choice.cluster_k;
-  p.slices = choice.slices;
-  const int unit_m = shape.m * (choice.sharing.b ? 2 : 1);
-  const int unit_n = shape.n * (choice.sharing.a ? 2 : 1);
-  p.units_m = ceil_div(a.extent, unit_m);
-  p.units_n = ceil_div(b.extent, unit_n);
-  p.units = static_cast<int>(grid_size(std::int64_t{p.units_m} * p.units_n * p.slices));
-  p.band = choice.sharing.b ? 4 : 8;
-  p.steps = ceil_div(a.k, depth_of(type));
+  p.k = a.k;
+  p.columns_each = Divisor(ceil_div(shape.n, choice.cluster_k));
+  const int units_m = ceil_div(a.extent, shape.m * (choice.sharing.b ? 2 : 1));
+  const int units_n = ceil_div(b.extent, shape.n * (choice.sharing.a ? 2 : 1));
+  p.units = static_cast<int>(grid_size(std::int64_t{units_m} * units_n * choice.slices));
+  p.units_in_slice = Divisor(units_m * units_n);
+  p.order = {units_m, units_n, choice.sharing.b ? 4 : 8};
+  const int steps = ceil_div(a.k, depth_of(type));
+  const int cuts = choice.cluster_k * choice.slices;
+  p.steps = {steps, cuts};
+  p.ahead = plan_lookahead(problem, choice, device);
 
   const Staging staging = stage(problem, choice, device);
-  const int clusters = device.sms * choice.resident / p.cluster;
-  const int units_each = ceil_div(p.units, clusters);
+  const int units_each = ceil_div(p.units, device.sms * choice.resident / choice.cluster());
   p.offset_a = staging.offset_a;
   p.stage_bytes = staging.stage_bytes;
   p.buffers = staging.buffers;
   // Stages beyond the steps of k would only stop the next kernel from moving in early.
-  p.stages = static_cast<int>(std::min<std::int64_t>(
-      staging.stages, std::int64_t{ceil_div(p.steps, p.cluster_k * p.slices)} * units_each));
+  p.stages = static_cast<int>(
+      std::min<std::int64_t>(staging.stages, std::int64_t{ceil_div(steps, cuts)} * units_each));
   return p;
 }
 
@@ -86,9 +104,10 @@ Geometry geometry(Type type, const Choice& choice, const PipelineParams& p) {
   int bytes = p.stages * p.stage_bytes + p.buffers * shape.warps() * kBufferBytes;
   if (choice.cluster_k > 1) {
     const auto element = static_cast<int>(size_of(output_scalar(type)));
-    bytes = std::max(bytes, shape.n * (shape.m + kPartialPadding) * element);
+    bytes = std::max(bytes,
+                     round_up(shape.n, choice.cluster_k) * (shape.m * element + kPartialPadding));
   }
-  return {shape.threads(type), kBarrierBytes + bytes, p.cluster};
+  return {shape.threads(type), kHeaderBytes + bytes, choice.cluster()};
 }
 
 }  // namespace
@@ -104,7 +123,7 @@ Pipeline::Pipeline(const GemmProblem& problem, const Choice& choice, const Input
   params_.clusters = params_.units;
   if (choice.cluster_k == 1) {
     const int slots = std::min(launcher_.resident_blocks(), current_device().sms * choice.resident);
-    params_.clusters = std::min(params_.units, slots / params_.cluster);
+    params_.clusters = std::min(params_.units, slots / choice.cluster());
   }
 }
 
@@ -112,9 +131,8 @@ Sources Pipeline::describe(const Pointers& pointers, const Input& a, const Input
   // Each block of a pair loads half of the rows of what they share.
   const auto source = [&](const void* data, const Input& input, int extent, bool shared) {
     const int rows = input.k_major ? extent : depth_of(type_);
-    return Source{tensor_map(data, kRowBytes / depth_of(type_), input.inner(), input.outer(),
-                             input.ld, shared ? rows / 2 : rows),
-                  !input.k_major};
+    return tensor_map(data, kRowBytes / depth_of(type_), input.inner(), input.outer(), input.ld,
+                      shared ? rows / 2 : rows);
   };
   return {source(pointers.a, a, choice_.shape.m, choice_.sharing.a),
           source(pointers.b, b, choice_.shape.n, choice_.sharing.b)};
@@ -130,10 +148,12 @@ void Pipeline::launch(const Pointers& inputs, const Halves& halves, const Output
   p.screen = halves.screen;
   p.output = output;
   const auto element = static_cast<int>(size_of(output_scalar(type_)));
-  p.tensor_stores = output.aligned && output.beta == 0 && p.slices == 1 && p.cluster_k == 1 &&
+  p.tensor_stores = output.aligned && output.beta == 0 && choice_.slices == 1 && p.cluster_k == 1 &&
                     output.m % (16 / element) == 0;
   if (p.tensor_stores) p.c = tensor_map(output.data, element, output.m, output.n, output.ld, 16);
-  launcher_(grid_size(std::int64_t{p.clusters} * p.cluster), p, stream);
+  p.ahead.inputs[0].data = inputs.a;
+  p.ahead.inputs[1].data = inputs.b;
+  launcher_(grid_size(std::int64_t{p.clusters} * choice_.cluster()), p, stream);
 }
 
 }  // namespace flopgate::cuda::hopper

@@ -7,6 +7,7 @@
 
 #include "kernels/cuda/hopper/consumer.cuh"
 #include "kernels/cuda/hopper/epilogue.cuh"
+#include "kernels/cuda/hopper/lookahead.cuh"
 #include "kernels/cuda/hopper/producer.cuh"
 #include "kernels/cuda/ptx/grid.cuh"
 
@@ -21,13 +22,23 @@ __global__ void __launch_bounds__(I::kThreads, I::kFitsTwice ? 2 : 1)
   const int warp = __shfl_sync(~0U, static_cast<int>(threadIdx.x) / 32, 0);
   const int lane = threadIdx.x % 32;
   const bool paired = p.sharing.blocks() > 1;
+  const unsigned started = ring.base + kStartedOffset;
+  // Reading the parameters' lines side by side spares later misses, one after another.
+  if (warp == 2 && lane * 64 < offsetof(PipelineParams, sources)) {
+    reinterpret_cast<volatile int*>(shared + kUnusedOffset)[lane] =
+        reinterpret_cast<const int*>(&p)[lane * 16];
+  }
   if (warp == I::kWarps && lane == 0) {
-    const Sources& likely = I::kSplits ? p.halves : p.sources;
-    ptx::prefetch(likely.a.map);
-    ptx::prefetch(likely.b.map);
+    const Sources& likely = I::kSplits && !p.prepares ? p.halves : p.sources;
+    ptx::prefetch(likely.a);
+    ptx::prefetch(likely.b);
     if (p.tensor_stores) ptx::prefetch(p.c);
   }
   if (warp == 0 && lane < p.stages) {
+    if (lane == 0) {
+      ptx::barrier_init(started, 1);
+      ptx::barrier_init(ring.base + kLandedOffset, 1);
+    }
     const Ring place{ring.base, lane};
     ptx::barrier_init(place.full(), 2);
     ptx::barrier_init(place.free(), I::kWarps * writers(p));
@@ -36,36 +47,49 @@ __global__ void __launch_bounds__(I::kThreads, I::kFitsTwice ? 2 : 1)
   Schedule<I::M, I::N> work(p);
   __syncthreads();
   if (paired) ptx::cluster_meet();
-  ptx::await_previous_kernel();
   // A stage of floats is as large and as deep as a stage of their halves, so either fits the ring.
-  const bool halves = I::kSplits && !p.screen.unfit();
+  bool halves = false;
+  if (I::kSplits && !p.prepares) {
+    ptx::await_previous_kernel();
+    halves = !p.screen.unfit();
+  }
 
   if (warp >= I::kWarps) {
     if constexpr (I::kMovesRegisters) ptx::release_registers<I::kWarps == 8 ? 40 : 32>();
     const Sources& sources = halves ? p.halves : p.sources;
     if (warp == I::kWarps) {
-      if (ptx::elect()) produce<I, true>(p, sources.a, ring, work);
+      if (ptx::elect()) produce<I, true>(p, sources.a, !halves && p.mn_major_a, ring, work);
     } else if (warp == I::kWarps + 1) {
-      if (ptx::elect()) produce<I, false>(p, sources.b, ring, work);
+      if (ptx::elect()) produce<I, false>(p, sources.b, !halves && p.mn_major_b, ring, work);
     }
   } else {
+    if (warp < Lookahead::kThreads / 32) look_ahead<I::kDepth>(p.ahead, started);
+    ptx::await_previous_kernel();
+    if (threadIdx.x == Lookahead::kThreads) ptx::barrier_arrive(started);
     if constexpr (I::kMovesRegisters) ptx::claim_registers<I::kWarps == 8 ? 232 : 160>();
     Consumer<I> consumer(p, shared, ring, warp, work.rank);
-    Epilogue<I> epilogue(p, shared + kBarrierBytes, warp);
+    Epilogue<I> epilogue(p, shared + kHeaderBytes, warp);
     bool more = false;
     do {
-      typename I::Band bands[I::kBands];
       const auto now = work;
-      const int steps = now.steps.end - now.steps.begin;
+      int steps = now.steps.end - now.steps.begin;
       if constexpr (I::kEngine == Engine::wgmma && !I::kSplits) {
+        typename I::Band bands[I::kBands];
         consumer.by_wgmma(steps, bands[0], [&] { more = work.next(p); });
         epilogue(bands, now.row, now.column, now.slice, now.rank);
       } else {
+        typename I::Band bands[I::kBands] = {};
         if (!halves) {
-          consumer.by_dmma(steps, bands);
+          if constexpr (I::kSplits && I::kPrepares) {
+            auto* scales = reinterpret_cast<Unscale*>(shared + kScalesOffset);
+            const int taken = p.prepares ? consumer.by_splitting(now.steps, bands[0], scales) : 0;
+            if (taken > 0) epilogue.unscale(bands[0], scales + I::N, scales);
+            steps -= taken;
+          }
+          if (!I::kSplits || steps > 0) consumer.by_dmma(steps, bands);
         } else if constexpr (I::kSplits) {
           consumer.by_halves(steps, bands[0]);
-          epilogue.unscale(bands[0], now.row, now.column);
+          epilogue.unscale(bands[0], p.scale_a + now.row, p.scale_b + now.column);
         }
         epilogue(bands, now.row, now.column, now.slice, now.rank);
         more = work.next(p);

@@ -7,8 +7,8 @@
 namespace flopgate::cuda::hopper {
 
 GemmPlan plan(const GemmProblem& problem, const Choice& choice) {
-  const Repack repack = plan_repack(problem, choice.transposes);
-  const bool splits = problem.type == Type::f32 && choice.shape.engine == Engine::wgmma;
+  const Repack repack = plan_repack(problem, choice.prepares);
+  const bool splits = choice.splits_first(problem.type);
   const Split split = splits ? plan_split(problem) : Split{};
   const Pipeline pipeline(problem, choice, repack.a, repack.b);
   // Floats are repacked only when their halves are of no use, so the two can share their room.
@@ -18,7 +18,7 @@ GemmPlan plan(const GemmProblem& problem, const Choice& choice) {
     args.workspace = static_cast<std::byte*>(args.workspace) + repack_offset;
     pipeline.launch(repack.launch(args, halves.screen), halves, output, args.stream);
   };
-  return plan_slices(problem, choice.slices, describe(choice), launch,
+  return plan_slices(problem, choice.slices, describe(choice, problem.type), launch,
                      std::max(split.workspace_bytes, repack_offset + repack.workspace_bytes));
 }
 

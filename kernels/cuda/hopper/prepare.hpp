@@ -3,6 +3,7 @@
 // every launch, as part of it.
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 
 #include "flopgate/gemm.hpp"
@@ -45,10 +46,13 @@ constexpr Input as_halves(const Input& input) {
   return {nullptr, k, input.extent, k, true, true};
 }
 
+/// What undoes the scaling of a row: a power of two, as the upper half of a float.
+using Unscale = std::uint16_t;
+
 struct Halves {
   Pointers data;
-  const float* scale_a = nullptr;
-  const float* scale_b = nullptr;
+  const Unscale* scale_a = nullptr;
+  const Unscale* scale_b = nullptr;
   Screen screen = {};
 };
 

@@ -17,7 +17,7 @@ struct Ring {
   __device__ unsigned full() const { return base + 16 * stage; }
   __device__ unsigned free() const { return full() + 8; }
   __device__ unsigned offset(const PipelineParams& p) const {
-    return kBarrierBytes + stage * p.stage_bytes;
+    return kHeaderBytes + stage * p.stage_bytes;
   }
   __device__ void advance(const PipelineParams& p) {
     if (++stage == p.stages) {
@@ -45,7 +45,7 @@ struct Schedule {
   Range steps = {};
 
   __device__ explicit Schedule(const PipelineParams& p)
-      : rank(blockIdx.x % p.cluster), unit(blockIdx.x / p.cluster) {
+      : rank(ptx::rank_in_cluster()), unit(ptx::cluster_index()) {
     locate(p);
   }
 
@@ -58,13 +58,11 @@ struct Schedule {
 
  private:
   __device__ void locate(const PipelineParams& p) {
-    const int tiles = p.units_m * p.units_n;
-    slice = p.slices == 1 ? 0 : unit / tiles;
-    const Tile tile = tile_at(unit - slice * tiles, p.units_m, p.units_n, p.band);
+    slice = p.units_in_slice.quotient(unit);
+    const Tile tile = p.order.at(unit - slice * p.units_in_slice.value());
     row = (p.sharing.b ? 2 * tile.m + ((rank & rank_bit_m(p)) != 0) : tile.m) * TileM;
     column = (p.sharing.a ? 2 * tile.n + rank % 2 : tile.n) * TileN;
-    steps = share(p.steps, p.cluster_k == 1 ? slice : slice * p.cluster_k + rank,
-                  p.slices * p.cluster_k);
+    steps = p.steps.at(slice * p.cluster_k + (rank >> p.sharing.bits()));
   }
 };
 

@@ -17,6 +17,9 @@ enum class Engine {
 /// Every tile row in shared memory is this long, and swizzled.
 inline constexpr int kRowBytes = 128;
 
+/// Where the swizzle puts a byte of a row.
+constexpr int swizzled(int row, int byte) { return row * kRowBytes + (byte ^ (row & 7) * 16); }
+
 /// Elements of k in one stage.
 constexpr int depth_of(Type type) {
   if (type == Type::f32 || type == Type::f64) return kRowBytes / (type == Type::f32 ? 4 : 8);
@@ -42,11 +45,21 @@ struct Shape {
   }
   /// Whether the registers of two blocks fit on an SM, and three stages for each.
   constexpr bool fits_twice(Type type) const {
-    return sum_registers(type) <= (warps() == 4 ? 96 : 48) && m + n <= 256 && warps() <= 8;
+    const bool doubles = type == Type::f32 || type == Type::f64;
+    return sum_registers(type) <= (warps() == 4 ? 96
+                                   : doubles    ? 48
+                                                : 64) &&
+           m + n <= 256 && warps() <= 8;
   }
-  /// Whether registers are left to turn a stage of bytes around.
-  constexpr bool can_transpose(Type type) const {
+  /// Whether the consumers have the registers to turn a stage of bytes around, or a thread for each
+  /// row of floats to split.
+  constexpr bool can_prepare(Type type) const {
+    if (type == Type::f32) return engine == Engine::wgmma && m <= n;
     return type == Type::i8 && n <= 128 && m <= (n == 64 ? 128 : 256);
+  }
+  /// Whether a lane has 16 bytes of a column to send to another block.
+  constexpr bool can_sum_in_cluster(Type type) const {
+    return type != Type::f32 || m / warps_m > 8;
   }
   /// Wide sums need the producers' registers, which only a whole warpgroup can hand over.
   constexpr bool moves_registers(Type type) const {
@@ -62,6 +75,8 @@ inline constexpr auto kShapes = std::to_array<Shape>({
     {Engine::dmma, 128, 128, 2, 4}, {Engine::dmma, 96, 128, 2, 4}, {Engine::dmma, 128, 64, 4, 2},
     {Engine::dmma, 64, 64, 2, 2},   {Engine::dmma, 64, 32, 4, 1},  {Engine::dmma, 32, 64, 2, 2},
     {Engine::dmma, 32, 32, 2, 2},   {Engine::dmma, 64, 16, 4, 1},  {Engine::dmma, 32, 16, 4, 1},
+    {Engine::dmma, 128, 96, 4, 2},  {Engine::dmma, 96, 64, 2, 2},  {Engine::dmma, 64, 96, 2, 2},
+    {Engine::dmma, 96, 32, 2, 2},   {Engine::dmma, 64, 48, 4, 1},
 
     {Engine::wgmma, 32, 64},        {Engine::wgmma, 64, 64},       {Engine::wgmma, 96, 64},
     {Engine::wgmma, 128, 64},       {Engine::wgmma, 192, 64},      {Engine::wgmma, 32, 128},
@@ -74,7 +89,8 @@ inline constexpr auto kShapes = std::to_array<Shape>({
 constexpr bool serves(const Shape& shape, Type type) {
   // Split floats need two sets of sums, and large f32 problems are always split.
   if (type == Type::f32)
-    return shape.engine == Engine::wgmma ? shape.m <= 192 && shape.n <= 128 : shape.n <= 64;
+    return shape.engine == Engine::wgmma ? shape.m <= 192 && shape.n <= 128
+                                         : shape.n <= 64 && shape.m % 48 != 0 && shape.n != 48;
   return (shape.engine == Engine::dmma) == (type == Type::f64);
 }
 

@@ -1,22 +1,9 @@
-// Splits floats into high and low halves, in one pass, and decides whether halves can carry them.
-//
-// Each row of A (and column of B) is scaled by the power of two that puts the largest of its first
-// 32 values in [2^11, 2^12). A scaled value of 1/2 or more then keeps fp32's precision; a smaller,
-// "tiny" one is off by up to 2^-25. Every run of 32 values along k must pass three tests, or be
-// zero:
-//
-//   1. Nothing overflows a half, and nothing is infinite or NaN.
-//   2. Most values are within 2^-5 of the run's largest. Any run of A then meets any run of B in at
-//      least two large products, and sums have many terms, so that their errors average out.
-//   3. The largest is at least 256 for each tiny value. With test 2, this keeps the tiny values'
-//      errors below one fp32 rounding of |A||B|.
-//
-// Uniform and normal data pass, however its rows and columns are scaled. Sparse and wide-range data
-// fail, and go to the double-precision tensor cores.
+// The pass that splits both inputs into halves, and screens them, before the pipeline runs.
 #include <algorithm>
 #include <array>
 #include <utility>
 
+#include "kernels/cuda/hopper/halves.cuh"
 #include "kernels/cuda/hopper/prepare.hpp"
 #include "kernels/cuda/ptx/grid.cuh"
 #include "kernels/cuda/runtime.hpp"
@@ -25,17 +12,14 @@
 namespace flopgate::cuda::hopper {
 namespace {
 
-constexpr int kWarps = 4;
 /// A warp takes 32 rows, a run of each at a time, one row to a lane.
-constexpr int kRun = 32;
-/// Scales stay within 2^+-60, so that the product of two is a normal float.
-constexpr int kWidestExponent = 60;
+constexpr int kWarps = 4;
 
 struct Job {
   Input input;
   /// Each row holds, for each run, 32 high halves and 32 low ones: eight of these.
   uint4* target;
-  float* unscale;
+  Unscale* unscale;
   int runs, stretches, tasks;
 };
 
@@ -45,7 +29,6 @@ struct Params {
   Screen screen;
 };
 
-using Run = float[kRun];
 /// Rows of 36 words serve both word and 16-byte accesses without bank conflicts.
 using Scratch = float[32][kRun + 4];
 
@@ -76,46 +59,12 @@ __device__ __forceinline__ void orient(const Input& input, Scratch& scratch, Run
   __syncwarp();
 }
 
-/// Compares bits, so that NaN counts as the largest of all.
-__device__ __forceinline__ float largest(const Run& values) {
-  int bits = 0;
-#pragma unroll
-  for (const float value : values) bits = max(bits, __float_as_int(value) & 0x7FFFFFFF);
-  return __int_as_float(bits);
-}
-
-/// The three tests, on values not yet scaled. A last run that is cut short is mostly padding, so it
-/// leans on the runs before it and needs only to fit.
-__device__ __forceinline__ bool fits(const Run& values, float scale, int valid) {
-  const float top = largest(values);
-  const float half_unit = 0.5F / scale;
-  int small = valid - kRun;
-  int tiny = 0;
-#pragma unroll
-  for (const float value : values) {
-    small += fabsf(value) < top * 0x1p-5F ? 1 : 0;
-    tiny += fabsf(value) < half_unit && value != 0 ? 1 : 0;
-  }
-  const float support = valid < kRun ? fmaxf(top * scale, 512) : top * scale;
-  return top * scale <= 65504 && small < kRun / 2 && 256 * static_cast<float>(tiny) <= support;
-}
-
-__device__ __forceinline__ void store_halves(const Job& job, int first_row, int run, float scale,
-                                             const Run& values, Scratch& scratch) {
+__device__ __forceinline__ void store_halves(const Job& job, int first_row, int run,
+                                             const SplitRun& halves, Scratch& scratch) {
   const int lane = threadIdx.x % 32;
 #pragma unroll
-  for (int i = 0; i < kRun; i += 8) {
-    Pack<__half2, 4> high;
-    Pack<__half2, 4> low;
-#pragma unroll
-    for (int j = 0; j < 4; ++j) {
-      const float2 scaled{values[i + 2 * j] * scale, values[i + 2 * j + 1] * scale};
-      high.at[j] = __float22half2_rn(scaled);
-      const float2 kept = __half22float2(high.at[j]);
-      low.at[j] = __floats2half2_rn(scaled.x - kept.x, scaled.y - kept.y);
-    }
-    *reinterpret_cast<uint4*>(&scratch[lane][i / 2]) = bits_as<uint4>(high);
-    *reinterpret_cast<uint4*>(&scratch[lane][kRun / 2 + i / 2]) = bits_as<uint4>(low);
+  for (int i = 0; i < 8; ++i) {
+    *reinterpret_cast<uint4*>(&scratch[lane][4 * i]) = bits_as<uint4>(halves.pieces[i]);
   }
   __syncwarp();
 #pragma unroll
@@ -141,14 +90,10 @@ __device__ __forceinline__ bool split_task(const Job& job, int task, int runs_pe
   fetch(job.input, first_row, 0, values);
   fetch(job.input, first_row, first_run * kRun, ahead);
   orient(job.input, scratch, values);
-  const float top = largest(values);
-  const int wanted = top == 0 ? 0 : 11 - ((__float_as_int(top) >> 23) - 127);
-  const int exponent = max(-kWidestExponent, min(kWidestExponent, wanted));
-  const float scale = __int_as_float((127 + exponent) << 23);
-  if (first_run == 0)
-    job.unscale[first_row + threadIdx.x % 32] = __int_as_float((127 - exponent) << 23);
+  const RowScale scale(values);
+  if (first_run == 0) job.unscale[first_row + threadIdx.x % 32] = scale.inverse();
 
-  bool fit = exponent == wanted;
+  bool fit = true;
   const int end = min(job.runs, first_run + runs_per_task);
 #pragma unroll 1
   for (int run = first_run; run < end; ++run) {
@@ -156,8 +101,9 @@ __device__ __forceinline__ bool split_task(const Job& job, int task, int runs_pe
     for (int i = 0; i < kRun; ++i) values[i] = ahead[i];
     if (run + 1 < end) fetch(job.input, first_row, (run + 1) * kRun, ahead);
     orient(job.input, scratch, values);
-    fit &= fits(values, scale, min(kRun, job.input.k - run * kRun));
-    store_halves(job, first_row, run, scale, values, scratch);
+    const SplitRun halves(values, scale, min(kRun, job.input.k - run * kRun));
+    fit &= halves.fit;
+    store_halves(job, first_row, run, halves, scratch);
   }
   return fit;
 }
@@ -204,7 +150,7 @@ Split plan_split(const GemmProblem& problem) {
     job.tasks = static_cast<int>(grid_size(std::int64_t{job.stretches} * ceil_div(rows, 32)));
     targets.at(i) = reserve(std::int64_t{rows} * runs * 4 * kRun);
     // The epilogue reads the scales of whole tiles, even of a pair that overhangs C.
-    scales.at(i) = reserve((std::int64_t{rows} + 512) * 4);
+    scales.at(i) = reserve((std::int64_t{rows} + 512) * std::int64_t{sizeof(Unscale)});
   }
   const int tasks = params.jobs[0].tasks + params.jobs[1].tasks;
   params.screen.blocks = std::min(resident, round_up(ceil_div(tasks, kWarps), 16));
@@ -216,7 +162,7 @@ Split plan_split(const GemmProblem& problem) {
     for (int i = 0; i < 2; ++i) {
       bound.jobs[i].input.data = i == 0 ? args.a : args.b;
       bound.jobs[i].target = reinterpret_cast<uint4*>(workspace + targets.at(i));
-      bound.jobs[i].unscale = reinterpret_cast<float*>(workspace + scales.at(i));
+      bound.jobs[i].unscale = reinterpret_cast<Unscale*>(workspace + scales.at(i));
     }
     launch(bound.screen.blocks, bound, args.stream);
     const auto& [a, b] = bound.jobs;

@@ -61,16 +61,15 @@ struct Sums {
   /// For f32, whose rows hold 32 high halves and then their 32 low halves. Tensor cores truncate
   /// each sum, so these products start from zero, smallest first, and the caller adds them to the
   /// total with ordinary rounding. Low times low is below fp32's precision and is left out.
-  __device__ __forceinline__ void start_split(std::uint64_t a, std::uint64_t b) {
+  /// Each call starts one of the three; a run of calls follows ptx::wgmma_begin().
+  __device__ __forceinline__ void start_split(std::uint64_t a, std::uint64_t b, int product) {
     constexpr int kLow = 4;
-    ptx::wgmma_begin();
 #pragma unroll
-    for (int i = 0; i < 6; ++i) {
-      const int k = i % 2 * 2;
-      ptx::wgmma<Input, Width>(values, b + k + (i / 2 == 0 ? kLow : 0),
-                               a + k + (i / 2 == 1 ? kLow : 0), i > 0);
+    for (int k = 0; k < kLow; k += 2) {
+      ptx::wgmma<Input, Width>(values, b + k + (product == 0 ? kLow : 0),
+                               a + k + (product == 1 ? kLow : 0), product + k > 0);
     }
-    ptx::wgmma_commit();
+    if (product == 2) ptx::wgmma_commit();
   }
 };
 

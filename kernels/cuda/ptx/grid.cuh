@@ -14,6 +14,11 @@ __device__ inline void await_previous_kernel() {
 #endif
 }
 
+/// A hint, which may come before await_previous_kernel(): L2 is where all writes meet.
+__device__ inline void prefetch_l2(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
 /// Volatile, so that addresses made from it are not hoisted out of loops and kept in registers.
 __device__ inline unsigned fresh_thread_index() {
   unsigned index = 0;

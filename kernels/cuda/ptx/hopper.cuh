@@ -11,6 +11,19 @@ __device__ inline unsigned shared_address(const void* pointer) {
   return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
 }
 
+/// In a grid without clusters, each block counts as one.
+__device__ inline int cluster_index() {
+  int index = 0;
+  asm("mov.u32 %0, %%clusterid.x;" : "=r"(index));
+  return index;
+}
+
+__device__ inline int rank_in_cluster() {
+  int rank = 0;
+  asm("mov.u32 %0, %%cluster_ctarank;" : "=r"(rank));
+  return rank;
+}
+
 __device__ inline void barrier_init(unsigned barrier, int arrivals) {
   asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(barrier), "r"(arrivals) : "memory");
 }
@@ -56,30 +69,59 @@ __device__ inline void barrier_wait(unsigned barrier, int parity) {
       : "memory");
 }
 
+/// Whether the first phase is complete; does not wait.
+__device__ inline bool barrier_passed(unsigned barrier) {
+  unsigned passed = 0;
+  asm volatile(
+      "{ .reg .pred p; mbarrier.test_wait.parity.shared::cta.b64 p, [%1], 0; selp.u32 %0, 1, 0, p; "
+      "}"
+      : "=r"(passed)
+      : "r"(barrier)
+      : "memory");
+  return passed != 0;
+}
+
 /// A barrier for the block's first `Threads` threads alone.
 template <int Threads>
 __device__ void sync_first() {
   asm volatile("bar.sync 1, %0;" ::"n"(Threads) : "memory");
 }
 
-/// Waits for every thread of the cluster that has not exited, and sees their writes.
-__device__ inline void cluster_sync() {
-  asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+/// The same, and whether all of them passed true.
+template <int Threads>
+__device__ bool all_of_first(bool value) {
+  unsigned all = 0;
+  asm volatile(
+      "{ .reg .pred p; setp.ne.u32 p, %1, 0; barrier.red.and.pred p, 1, %2, p; selp.u32 %0, 1, 0, "
+      "p; }"
+      : "=r"(all)
+      : "r"(value ? 1U : 0U), "n"(Threads)
+      : "memory");
+  return all != 0;
 }
 
-/// The same without ordering memory, which would wait for global stores in flight.
+/// Waits for every thread of the cluster that has not exited. It orders no memory, which would wait
+/// for global stores in flight.
 __device__ inline void cluster_meet() {
   asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
 }
 
-/// Takes a cluster-wide address.
-__device__ inline uint4 load_remote(unsigned address) {
-  uint4 value;
-  asm volatile("ld.shared::cluster.v4.u32 {%0, %1, %2, %3}, [%4];"
-               : "=r"(value.x), "=r"(value.y), "=r"(value.z), "=r"(value.w)
-               : "r"(address)
-               : "memory");
-  return value;
+/// Stores 16 bytes in another block of the cluster, and counts them at its barrier.
+__device__ inline void send(unsigned address, uint4 value, unsigned barrier) {
+  asm volatile(
+      "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.b32 [%0], {%2, %3, %4, %5}, "
+      "[%1];" ::"r"(address),
+      "r"(barrier), "r"(value.x), "r"(value.y), "r"(value.z), "r"(value.w)
+      : "memory");
+}
+
+/// Sums that left as bits would be kept as bits, and their conversions would serialise wgmma.
+__device__ inline void send(unsigned address, const float (&value)[4], unsigned barrier) {
+  asm volatile(
+      "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.f32 [%0], {%2, %3, %4, %5}, "
+      "[%1];" ::"r"(address),
+      "r"(barrier), "f"(value[0]), "f"(value[1]), "f"(value[2]), "f"(value[3])
+      : "memory");
 }
 
 /// Four 8 x 8 matrices of 16-bit elements, transposed. Each lane gives the address of one line.
@@ -107,6 +149,12 @@ __device__ inline void tensor_load(unsigned target, const CUtensorMap& map, int 
       " [%0], [%1, {%2, %3}], [%4];" ::"r"(target),
       "l"(&map), "r"(inner), "r"(outer), "r"(barrier)
       : "memory");
+}
+
+/// Has L2 fetch what the same load would read.
+__device__ inline void tensor_prefetch(const CUtensorMap& map, int inner, int outer) {
+  asm volatile("cp.async.bulk.prefetch.tensor.2d.L2.global [%0, {%1, %2}];" ::"l"(&map), "r"(inner),
+               "r"(outer));
 }
 
 /// One read of L2 that lands in, and signals, each of the cluster's blocks in the mask.

@@ -3,6 +3,7 @@
 // fragments are both double-buffered, so a step of k costs one barrier and no load is waited for.
 
 #include "kernels/cuda/ptx/grid.cuh"
+#include "kernels/cuda/tiled/steering.cuh"
 #include "kernels/cuda/tiled/tilings.hpp"
 #include "kernels/cuda/tiled/units.cuh"
 #include "kernels/cuda/tiled/word_tile.cuh"
@@ -37,8 +38,10 @@ __global__ void __launch_bounds__(M / PartM * (N / PartN), Resident)
   constexpr int kOwnersN = N / PartN;
   constexpr int kWords = K * sizeof(typename Unit::Element) / sizeof(Word);
   static_assert(kOwnersM % 8 == 0 && kOwnersN % 4 == 0 && kWords % 2 == 0);
-  using TileA = WordTile<Unit, M, K, AKMajor, kOwnersM * kOwnersN>;
-  using TileB = WordTile<Unit, N, K, BKMajor, kOwnersM * kOwnersN>;
+  constexpr bool kSteered = std::is_same_v<Unit, Half2Unit> && M * N == 128 * 128;
+  static_assert(!kSteered || kWords == steering::kWords);
+  using TileA = WordTile<Unit, M, K, AKMajor, kOwnersM * kOwnersN, kSteered && !AKMajor>;
+  using TileB = WordTile<Unit, N, K, BKMajor, kOwnersM * kOwnersN, kSteered && !BKMajor>;
   using FragmentA = Fragment<Word, PartM, kOwnersM>;
   using FragmentB = Fragment<Word, PartN, kOwnersN>;
   __shared__ typename TileA::Shared shared_a[2];
@@ -51,8 +54,8 @@ __global__ void __launch_bounds__(M / PartM * (N / PartN), Resident)
   const int owner_m = warp % (kOwnersM / 8) * 8 + (lane >> 1 & 7);
   const int owner_n = warp / (kOwnersM / 8) * 4 + (lane & 1) + (lane >> 4) * 2;
 
-  const Tile tile = tile_at(blockIdx.x, grid.tiles_m, grid.tiles_n, 2048 / M);
-  const Depths depths = share_of_k<K>(grid.a.k, blockIdx.y, gridDim.y);
+  const Tile tile = grid.tiles.at(blockIdx.x);
+  const Depths depths = share_of_k<K>(grid);
   TileA a(grid.a, tile.m * M, depths.first);
   TileB b(grid.b, tile.n * N, depths.first);
   int k_left = depths.count;
@@ -67,46 +70,78 @@ __global__ void __launch_bounds__(M / PartM * (N / PartN), Resident)
   FragmentA fragment_a[2];
   FragmentB fragment_b[2];
   int buffer = 0;
+  const steering::Always always(grid);
+  // The steered loop carries its addresses, or it would work them out again after each join.
+  const Word* mine_a = shared_a[0].line(0) + FragmentA::position(owner_m, 0);
+  const Word* mine_b = shared_b[0].line(0) + FragmentB::position(owner_n, 0);
+  const auto flip = [&] {
+    mine_a += (1 - 2 * buffer) * int{sizeof(shared_a[0]) / sizeof(Word)};
+    mine_b += (1 - 2 * buffer) * int{sizeof(shared_b[0]) / sizeof(Word)};
+    buffer ^= 1;
+  };
   const auto load = [&](int slot, int word) {
-    fragment_a[slot].load(shared_a[buffer].line(word), owner_m);
-    fragment_b[slot].load(shared_b[buffer].line(word), owner_n);
+    if constexpr (kSteered) {
+      fragment_a[slot].load(mine_a + (shared_a[0].line(word) - shared_a[0].line(0)), 0);
+      fragment_b[slot].load(mine_b + (shared_b[0].line(word) - shared_b[0].line(0)), 0);
+    } else {
+      fragment_a[slot].load(shared_a[buffer].line(word), owner_m);
+      fragment_b[slot].load(shared_b[buffer].line(word), owner_n);
+    }
   };
   const auto multiply = [&](int slot) {
 #pragma unroll
     for (int j = 0; j < PartN; ++j) {
 #pragma unroll
       for (int step = 0; step < PartM; ++step) {
-        const int i = !Unit::kBackAndForth || j % 2 == 0 ? step : PartM - 1 - step;
+        const int plain = !Unit::kBackAndForth || j % 2 == 0 ? step : PartM - 1 - step;
+        const int i = kSteered ? steering::row<PartM>(j, step) : plain;
         sums[j][i] = Unit::step(fragment_a[slot][i], fragment_b[slot][j], sums[j][i]);
       }
     }
   };
-  // Multiplies one tile while it fetches the next. The checked form stays a loop, as it is rare.
+  // Multiplies the word in `slot` while it loads `word` into the other.
+  const auto one_word = [&](int slot, int word) {
+    if (kSteered && !always(word)) return;
+    load(1 - slot, word);
+    multiply(slot);
+  };
+  // Multiplies one tile while it fetches the next.
   const auto advance = [&]<bool Checked>(std::bool_constant<Checked>) {
     k_left -= K;
     a.template fetch<Checked>(k_left);
     b.template fetch<Checked>(k_left);
-    const auto two_words = [&](int word) {
-      load(1, word);
-      multiply(0);
-      load(0, word + 1);
-      multiply(1);
-    };
-    if constexpr (Checked || !Unit::kUnrolled) {
-#pragma unroll 1
-      for (int word = 1; word < kWords - 1; word += 2) two_words(word);
+    if constexpr (kSteered && !Checked) {
+      steering::each_word(grid, always, [&](int word) {
+        if (word == kWords - 1) {
+          flip();
+          __syncthreads();
+        }
+        load(1 - word % 2, (word + 1) % kWords);
+        // Apart, and ahead of the barrier, so that products hide the stores.
+        if (word == kWords - 3) a.commit(shared_a[buffer ^ 1]);
+        if (word == kWords - 2) b.commit(shared_b[buffer ^ 1]);
+        multiply(word % 2);
+      });
     } else {
+      const auto two_words = [&](int word) {
+        one_word(0, word);
+        one_word(1, word + 1);
+      };
+      // The checked form stays a loop, as it is rare.
+      if constexpr (Checked || !Unit::kUnrolled) {
+#pragma unroll 1
+        for (int word = 1; word < kWords - 1; word += 2) two_words(word);
+      } else {
 #pragma unroll
-      for (int word = 1; word < kWords - 1; word += 2) two_words(word);
+        for (int word = 1; word < kWords - 1; word += 2) two_words(word);
+      }
+      one_word(0, kWords - 1);
+      flip();
+      a.commit(shared_a[buffer]);
+      b.commit(shared_b[buffer]);
+      __syncthreads();
+      one_word(1, 0);
     }
-    load(1, kWords - 1);
-    multiply(0);
-    buffer ^= 1;
-    a.commit(shared_a[buffer]);
-    b.commit(shared_b[buffer]);
-    __syncthreads();
-    load(0, 0);
-    multiply(1);
   };
   load(0, 0);
   // NOLINTBEGIN(bugprone-infinite-loop): `advance` counts k_left down.
@@ -115,6 +150,7 @@ __global__ void __launch_bounds__(M / PartM * (N / PartN), Resident)
   }
   while (k_left > 0) advance(std::true_type{});
   // NOLINTEND(bugprone-infinite-loop)
+  if constexpr (kSteered) steering::pin_banks(grid, always, sums);
 
   const Writer<typename Unit::Result> write(grid.c, blockIdx.y);
 #pragma unroll

@@ -30,12 +30,14 @@ int slices_for(std::int64_t tiles, std::int64_t k, int resident_blocks) {
 GemmPlan plan_tiled(const TiledKernel& kernel, const GemmProblem& problem) {
   const TileShape shape = kernel.shape;
   const Launcher launch(kernel.function, kernel.geometry);
+  const auto tiles_m = static_cast<int>(ceil_div(problem.m, shape.m));
+  const auto tiles_n = static_cast<int>(ceil_div(problem.n, shape.n));
+  const unsigned tiles = grid_size(std::int64_t{tiles_m} * tiles_n);
+  const int slices = slices_for(tiles, problem.k, launch.resident_blocks());
   const TileGrid grid{.a = input_a(problem),
                       .b = input_b(problem),
-                      .tiles_m = static_cast<int>(ceil_div(problem.m, shape.m)),
-                      .tiles_n = static_cast<int>(ceil_div(problem.n, shape.n))};
-  const unsigned tiles = grid_size(std::int64_t{grid.tiles_m} * grid.tiles_n);
-  const int slices = slices_for(tiles, problem.k, launch.resident_blocks());
+                      .tiles = {tiles_m, tiles_n, 2048 / shape.m},
+                      .steps = {static_cast<int>(ceil_div(problem.k, shape.k)), slices}};
   const std::string choice =
       std::to_string(shape.m) + "x" + std::to_string(shape.n) + "x" + std::to_string(shape.k);
   return plan_slices(problem, slices, choice, [=](const GemmArgs& args, const Output& output) {

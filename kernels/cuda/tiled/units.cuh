@@ -3,7 +3,8 @@
 // word holds one, two or four neighbours along k, so one kernel serves all four types.
 //
 // Register reads limit these loops, so each unit also says in which form the compiler reuses the
-// most operands: walking the outer product back and forth or not, with k unrolled or not.
+// most operands: walking the outer product back and forth or not, with k unrolled or not. The
+// largest half2 kernel takes its form from steering.cuh instead.
 
 #include <cuda_fp16.h>
 

@@ -7,7 +7,9 @@
 
 namespace flopgate::cuda {
 
-template <class Unit, int Extent, int Depth, bool KMajor, int Threads>
+/// With `SameLines`, a thread's later chunks lie further along its first lines, not on other lines,
+/// so that their addresses differ by constants.
+template <class Unit, int Extent, int Depth, bool KMajor, int Threads, bool SameLines>
 class WordTile {
   using Element = typename Unit::Element;
   using Word = typename Unit::Word;
@@ -23,8 +25,13 @@ class WordTile {
   /// Held as plain bits, so that the compiler never takes packed elements apart.
   using Run = Pack<unsigned, 4 / kLines>;
   /// Neighbouring threads take neighbouring chunks of a line.
-  static constexpr int kPerLine = (KMajor ? kWords : Extent) / kChunkWords;
+  static constexpr int kPerLine =
+      (KMajor ? kWords : Extent) / kChunkWords / (SameLines ? kRounds : 1);
   static_assert(Threads % kPerLine == 0);
+  static_assert(!SameLines || (!KMajor && kChunks % Threads == 0));
+  /// How far a thread moves from round to round: chunks along its lines, and chunks over them.
+  static constexpr int kInnerStep = SameLines ? kPerLine : 0;
+  static constexpr int kOuterStep = SameLines ? 0 : Threads / kPerLine;
 
  public:
   /// The padding and the skew spread the transposing stores over all banks.
@@ -54,8 +61,8 @@ class WordTile {
       if (!active(round)) continue;
 #pragma unroll
       for (int line = 0; line < kLines; ++line) {
-        const Element* source =
-            source_ + (round * (Threads / kPerLine) * kLines + line) * input_.ld;
+        const Element* source = source_ + (round * kOuterStep * kLines + line) * input_.ld +
+                                round * kInnerStep * kChunkWords;
         if constexpr (Checked) {
           const int along = k_left - place(round).word * kPerWord - line;
           const int across = room_ - place(round).across;
@@ -97,8 +104,8 @@ class WordTile {
   }
 
   __device__ static Place place(int round) {
-    const int inner = threadIdx.x % kPerLine * kChunkWords;
-    const int outer = threadIdx.x / kPerLine + round * (Threads / kPerLine);
+    const int inner = (threadIdx.x % kPerLine + round * kInnerStep) * kChunkWords;
+    const int outer = threadIdx.x / kPerLine + round * kOuterStep;
     return KMajor ? Place{outer, inner} : Place{inner, outer};
   }
 

@@ -35,8 +35,8 @@ struct WmmaBlock {
     const int warp = threadIdx.x / 32;
     const int warp_m = warp % (M / WarpM) * WarpM;
     const int warp_n = warp / (M / WarpM) * WarpN;
-    const Tile tile = tile_at(blockIdx.x, grid.tiles_m, grid.tiles_n, 2048 / M);
-    const Depths depths = share_of_k<K>(grid.a.k, blockIdx.y, gridDim.y);
+    const Tile tile = grid.tiles.at(blockIdx.x);
+    const Depths depths = share_of_k<K>(grid);
     TileA a(grid.a, tile.m * M, depths.first);
     TileB b(grid.b, tile.n * N, depths.first);
     ptx::await_previous_kernel();
