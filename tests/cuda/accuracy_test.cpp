@@ -4,7 +4,7 @@
 #include <map>
 
 #include "bench/peers/cublas.hpp"
-#include "kernels/cuda/hopper/choice.hpp"
+#include "kernels/cuda/hopper/model.hpp"
 #include "kernels/cuda/hopper/prepare.hpp"
 #include "tests/cuda/gpu_test.hpp"
 

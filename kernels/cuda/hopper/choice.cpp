@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "kernels/arithmetic.hpp"
+#include "kernels/cuda/hopper/model.hpp"
 #include "kernels/cuda/hopper/pipeline.hpp"
 
 namespace flopgate::cuda::hopper {

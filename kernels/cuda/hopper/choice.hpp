@@ -67,9 +67,6 @@ std::string describe(const Choice& choice, Type type);
 /// Every sensible way to run a problem.
 std::vector<Choice> choices(const GemmProblem& problem, const Device& device);
 
-/// A model of the time with a cold cache, in microseconds.
-double predict(const GemmProblem& problem, const Choice& choice, const Device& device);
-
 /// The choice that the model likes best: a pure function of the problem and the device.
 Choice choose(const GemmProblem& problem, const Device& device);
 

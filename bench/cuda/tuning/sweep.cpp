@@ -1,16 +1,18 @@
 // flopgate-sweep SECONDS SEED: times and checks the Hopper kernels' plausible choices on schmoo
-// shapes, and prints CSV. The constants of their cost model are fitted to this.
+// shapes, and prints the timings for flopgate-fit.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>
+#include <iostream>
 #include <random>
 
 #include "bench/cuda/cases.hpp"
+#include "bench/cuda/tuning/timing.hpp"
 #include "bench/gemm_cases.hpp"
 #include "bench/verify/gemm_verify.hpp"
 #include "kernels/arithmetic.hpp"
-#include "kernels/cuda/hopper/choice.hpp"
+#include "kernels/cuda/hopper/model.hpp"
 
 namespace flopgate::bench {
 namespace {
@@ -50,24 +52,15 @@ void sweep(Gpu& gpu, const GemmProblem& problem, std::mt19937_64& generator) {
       fmt::print(stderr, "{} {} {}: {}\n", name(problem.type), name(problem.layout),
                  hopper::describe(choice, problem.type), wrong.what());
     }
-    fmt::print("{},{},{},{},{},{},{},{},{},{},{},{},{:.3f},{:.3f}\n", name(problem.type),
-               name(problem.layout), problem.m, problem.n, problem.k,
-               static_cast<int>(choice.shape.engine), choice.shape.m, choice.shape.n,
-               choice.resident,
-               int{choice.sharing.a} + 2 * int{choice.sharing.b} + 4 * int{choice.deep_buffers} +
-                   8 * int{choice.prepares},
-               choice.cluster_k, choice.slices, predicted(choice), seconds * 1e6);
+    std::cout << Timing{device, problem, choice, seconds * 1e6};
   }
-  std::fflush(stdout);
+  std::cout.flush();
 }
 
 void run(double seconds, std::uint64_t seed) {
   Gpu gpu;
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(seconds);
   constexpr std::array kTypes{Type::f16f32, Type::f32, Type::f16, Type::f64, Type::i8};
-  fmt::print(
-      "type,layout,m,n,k,engine,tile_m,tile_n,resident,flags,cluster_k,slices,"
-      "predicted_us,measured_us\n");
   std::mt19937_64 generator(seed);
   std::size_t turn = 0;
   for (Shape shape : schmoo(10000, seed)) {

@@ -1,0 +1,151 @@
+// flopgate-fit < TIMINGS > costs.inc: fits the cost model's constants to flopgate-sweep's output,
+// starting from those that it was built with. It needs no GPU.
+//
+// What matters is the order of a problem's best choices. So most of the error that they share is
+// forgiven, and a choice counts for less the further it is from being, or seeming, the best.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <iostream>
+#include <map>
+#include <numeric>
+#include <span>
+
+#include "bench/cuda/tuning/timing.hpp"
+#include "kernels/cuda/hopper/model.hpp"
+#include "tools/stats/ridge.hpp"
+
+namespace flopgate::bench {
+namespace {
+
+namespace hopper = cuda::hopper;
+using Vector = std::vector<double>;
+/// The timings of one problem.
+using Rivals = std::vector<Timing>;
+
+constexpr std::size_t kWidth = sizeof(hopper::Costs) / sizeof(double);
+using Constants = std::array<double, kWidth * std::tuple_size_v<hopper::CostTable>>;
+
+constexpr int kRounds = 30;
+constexpr double kForgiven = 0.8;
+/// A choice this much slower than the best, in log time, has 1/e of its weight.
+constexpr double kReach = 0.2;
+constexpr double kDamping = 0.02;
+
+Vector predicted_logs(const Rivals& rivals, const Constants& constants) {
+  const auto table = std::bit_cast<hopper::CostTable>(constants);
+  Vector logs;
+  for (const Timing& t : rivals) {
+    logs.push_back(std::log(hopper::predict(t.problem, t.choice, t.device, table)));
+  }
+  return logs;
+}
+
+double fastest(const Rivals& rivals) {
+  return std::ranges::min(rivals, {}, &Timing::microseconds).microseconds;
+}
+
+/// Appends weighted differences to a column, each with its negative so that no intercept is fitted.
+void append(Vector& column, const Vector& differences, const Vector& weights) {
+  const double shared =
+      std::inner_product(weights.begin(), weights.end(), differences.begin(), 0.0) /
+      std::reduce(weights.begin(), weights.end());
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    const double value = (differences[i] - kForgiven * shared) * std::sqrt(weights[i]);
+    column.insert(column.end(), {value, -value});
+  }
+}
+
+/// One damped Gauss-Newton step in the logs of the constants, which so stay positive.
+void improve(const std::vector<Rivals>& problems, const std::vector<std::size_t>& used,
+             Constants& constants) {
+  constexpr double kNudge = 1e-4;
+  stats::Ridge ridge(Vector(used.size(), kDamping * static_cast<double>(problems.size()) / 10));
+  for (const Rivals& rivals : problems) {
+    const Vector logs = predicted_logs(rivals, constants);
+    Vector errors;
+    Vector weights;
+    for (std::size_t i = 0; i < rivals.size(); ++i) {
+      errors.push_back(std::log(rivals[i].microseconds) - logs[i]);
+      const double behind = std::min(std::log(rivals[i].microseconds / fastest(rivals)),
+                                     logs[i] - std::ranges::min(logs));
+      weights.push_back(std::exp(-behind / kReach));
+    }
+    Vector outputs;
+    append(outputs, errors, weights);
+    std::vector<Vector> inputs;
+    for (const std::size_t index : used) {
+      Constants nudged = constants;
+      nudged.at(index) *= std::exp(kNudge);
+      Vector slopes = predicted_logs(rivals, nudged);
+      for (std::size_t i = 0; i < logs.size(); ++i) slopes[i] = (slopes[i] - logs[i]) / kNudge;
+      append(inputs.emplace_back(), slopes, weights);
+    }
+    ridge.add_group(inputs, outputs);
+  }
+  const Vector steps = ridge.slopes();
+  for (std::size_t i = 0; i < used.size(); ++i) {
+    constants.at(used[i]) *= std::exp(std::clamp(steps[i], -0.3, 0.3));
+  }
+}
+
+std::string losses(const std::vector<Rivals>& problems, const Constants& constants) {
+  double sum = 0;
+  double worst = 0;
+  for (const Rivals& rivals : problems) {
+    const Vector logs = predicted_logs(rivals, constants);
+    const Timing& chosen = rivals.at(std::ranges::min_element(logs) - logs.begin());
+    const double loss = chosen.microseconds / fastest(rivals) - 1;
+    sum += loss;
+    worst = std::max(worst, loss);
+  }
+  return fmt::format("{:.1f}% (at most {:.0f}%)", 100 * sum / static_cast<double>(problems.size()),
+                     100 * worst);
+}
+
+void fit(Type type, const std::vector<Rivals>& problems, Constants& constants) {
+  std::vector<std::size_t> used;
+  for (const Rivals& rivals : problems) {
+    for (const Timing& timing : rivals) {
+      const std::size_t first = kWidth * hopper::cost_row(type, timing.choice);
+      if (std::ranges::count(used, first) != 0) continue;
+      for (std::size_t i = 0; i < kWidth; ++i) used.push_back(first + i);
+    }
+  }
+  const std::string before = losses(problems, constants);
+  for (int round = 0; round < kRounds; ++round) improve(problems, used, constants);
+  fmt::print(stderr, "{}, {} problems: the model lost {} to the best choice, and now loses {}\n",
+             name(type), problems.size(), before, losses(problems, constants));
+}
+
+void run() {
+  std::map<Type, std::vector<Rivals>> by_type;
+  const auto sizes = [](const Timing& t) {
+    return std::array{t.problem.m, t.problem.n, t.problem.k};
+  };
+  for (Timing timing; !(std::cin >> std::ws).eof();) {
+    if (!(std::cin >> timing))
+      throw std::invalid_argument("the input is not flopgate-sweep's output");
+    std::vector<Rivals>& problems = by_type[timing.problem.type];
+    if (problems.empty() || sizes(problems.back().front()) != sizes(timing))
+      problems.emplace_back();
+    problems.back().push_back(timing);
+  }
+  auto constants = std::bit_cast<Constants>(hopper::kCosts);
+  for (const auto& [type, problems] : by_type) fit(type, problems, constants);
+  fmt::print("// Written by flopgate-fit.\n");
+  for (std::size_t first = 0; first < constants.size(); first += kWidth) {
+    fmt::print("{{{:.3g}}},\n", fmt::join(std::span(constants).subspan(first, kWidth), ", "));
+  }
+}
+
+}  // namespace
+}  // namespace flopgate::bench
+
+int main() try { flopgate::bench::run(); } catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 2;
+}
