@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <utility>
 #include <vector>
 
@@ -43,7 +44,7 @@ Index workspace(Index m, const Blocking& blocking) {
     case Method::packed:
       return kTileRows * strip_stride(blocking.depth) + blocking.depth * widest;
     case Method::stream:
-      return weight_floats(m) + sum_floats(m, widest);
+      return weight_floats(m) + kPageFloats + sum_floats(m, widest);
     case Method::dots:
       return round_up(blocking.depth, kLine) * blocking.width;
     default:

@@ -71,14 +71,17 @@ Blocking streaming(Index m, Index n, Index k, const Isa& isa, Index l2_floats, b
 /// to four rows outrun that, and stream instead: in order, these cores read L2 half as fast again,
 /// with no help from prefetches. Returns nothing where the general rules hold.
 std::optional<Blocking> blocking_on_wide_amd(Index m, Index n, Index k, const Isa& isa,
-                                             Index l2_floats) {
+                                             Index l2_floats, bool halved) {
   const Index size = n * k;
+  if (halved && m <= 4 && size <= l2_floats) return Blocking{Method::tiles, k, n};
   if (holds_weights(m, n, isa)) {
     if (size <= (m < 4 ? 2 * kL1Floats : l2_floats / 2) || !is_long(m, n, isa)) return std::nullopt;
     return streaming(m, n, k, isa, l2_floats, false);
   }
   const bool in_l3 = size <= 10 * l2_floats;
-  if (!in_l3 && m <= 64 && is_long(m, n, isa)) return streaming(m, n, k, isa, l2_floats, true);
+  if (!in_l3 && m <= 64 && is_long(m, n, isa)) {
+    return streaming(m, n, k, isa, l2_floats, !halved || m > 4);
+  }
   if (!in_l3 || m > kManyRows) return std::nullopt;
   if (m <= isa.tile_rows) {
     // A deeper walk down rows that are a page apart often loses the prefetcher.
@@ -89,14 +92,16 @@ std::optional<Blocking> blocking_on_wide_amd(Index m, Index n, Index k, const Is
 }
 
 /// One thread's blocking for m rows and n >= isa.lanes columns.
-Blocking choose_blocking(Index m, Index n, Index k, const Isa& isa, Index l2_floats, bool amd) {
+Blocking choose_blocking(Index m, Index n, Index k, const Isa& isa, const Machine& machine) {
+  const Index l2_floats = machine.l2_floats();
   const Index size = n * k;
   // Tiles of vectors as wide as a cache line read L2 quickly in any order. Narrower ones need the
   // prefetchers' help: they do better streaming when there is little to compute, packing when
   // there is much, and for one row taking a block that L1 holds.
   const bool whole_lines = isa.lanes == kLine;
-  if (whole_lines && amd) {
-    if (const auto blocking = blocking_on_wide_amd(m, n, k, isa, l2_floats)) return *blocking;
+  if (whole_lines && machine.amd) {
+    const auto blocking = blocking_on_wide_amd(m, n, k, isa, l2_floats, machine.halved);
+    if (blocking) return *blocking;
   }
   const bool many_rows = m > kFewRows;
   Index in_place = l2_floats / 2;
@@ -114,7 +119,7 @@ Blocking choose_blocking(Index m, Index n, Index k, const Isa& isa, Index l2_flo
   const Index deep = l2_floats < 256 << 10 ? 512 : 1024;
   const Index depth = std::min(k, std::max(deep, l2_floats / 2 / n));
   const Index width = std::min(n, round_up(l2_floats / 2 / depth, isa.tile_columns));
-  return {Method::packed, depth, width, whole_lines && amd};
+  return {Method::packed, depth, width, whole_lines && machine.amd};
 }
 
 }  // namespace
@@ -125,13 +130,14 @@ Machine this_machine() {
   Machine machine{isas(), kL2 == 0 ? 512 << 10 : kL2};
 #if defined(__x86_64__)
   machine.amd = __builtin_cpu_is("amd") != 0;
+  machine.halved = __builtin_cpu_is("amdfam19h") != 0;
 #endif
   return machine;
 }
 
 Schedule choose_schedule(const GemmProblem& problem, const Machine& machine) {
   Schedule schedule{.isa = &machine.isas.front()};
-  const Index l2_floats = machine.l2_bytes / Index{sizeof(float)};
+  const Index l2_floats = machine.l2_floats();
   share_out(problem, l2_floats, schedule);
   const Index m = ceil_div(problem.m, schedule.row_parts);
   const Index n = problem.n / schedule.column_parts;
@@ -145,7 +151,7 @@ Schedule choose_schedule(const GemmProblem& problem, const Machine& machine) {
     return schedule;
   }
   schedule.isa = &*fitting;
-  schedule.blocking = choose_blocking(m, n, k, *schedule.isa, l2_floats, machine.amd);
+  schedule.blocking = choose_blocking(m, n, k, *schedule.isa, machine);
   return schedule;
 }
 

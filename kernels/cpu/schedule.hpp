@@ -16,6 +16,10 @@ struct Machine {
   /// AMD's cores read L3 half as fast as L2, and their prefetchers follow any stride. The L3 of
   /// Intel's servers is hardly faster than memory.
   bool amd = false;
+  /// Zen 4 takes a 512-bit vector in two halves, so loads and stores of sums cost it twice as much.
+  bool halved = false;
+
+  Index l2_floats() const { return l2_bytes / Index{sizeof(float)}; }
 };
 
 Machine this_machine();

@@ -236,16 +236,26 @@ HWY_NOINLINE static void store_sums(const float* sums, const Operands& x, const 
 }
 
 HWY_INLINE Index weight_floats(Index m) { return round_up(m * kLayers * kPatchDepth, kLine); }
+/// A load waits for a recent store to the same place in any 4 KiB page. So the sums start a few
+/// lines behind B's place in its page, for which they need a page of slack.
+constexpr Index kPageFloats = 1024;
+HWY_INLINE float* place_sums(float* room, const float* b) {
+  const auto line = [](const float* address) {
+    return reinterpret_cast<std::uintptr_t>(address) / (kLine * sizeof(float));
+  };
+  return room + (line(b) - 4 - line(room)) % (kPageFloats / kLine) * kLine;
+}
+
 HWY_INLINE Index sum_floats(Index m, Index columns) { return m * round_up(columns, kLanes); }
 
 HWY_NOINLINE static void multiply_stream(const Operands& whole, const Blocking& blocking) {
-  float* sums = whole.workspace + weight_floats(whole.m);
   for (Index left = 0; left < whole.n;) {
     Operands x = whole;
     x.n = block_width(whole.n - left, blocking.width);
     x.b += left;
     x.c += left;
     left += x.n;
+    float* sums = place_sums(x.workspace + weight_floats(x.m), x.b);
     const Patches patches(aligned_columns(x.b, x.ldb, x.n));
     std::fill_n(sums, sum_floats(x.m, x.n + patches.columns.shift), 0.0F);
     Index top = stream_most(x, patches, blocking, sums);

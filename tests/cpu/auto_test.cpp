@@ -69,7 +69,7 @@ TEST_P(EachIsa, RowsOfAFourKilobytesApartAreExact) {
 // A small L2 brings the choices made for large problems down to sizes that are quick to check.
 TEST_P(EachIsa, TheChosenScheduleIsExact) {
   for (int trial = 0; trial < 300; ++trial) {
-    const Machine machine{isas().subspan(GetParam()), 16 << 10, trial % 2 == 0};
+    const Machine machine{isas().subspan(GetParam()), 16 << 10, trial % 2 == 0, trial % 4 == 0};
     const auto size = [&](int bits) { return draw(random_, 1, 1 << draw(random_, 0, bits)); };
     const Index m = size(7);
     const Index n = size(9);

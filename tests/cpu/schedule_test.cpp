@@ -51,6 +51,17 @@ TEST(CpuSchedule, ReadsAmdsL3InPlaceAndItsL2InOrder) {
   EXPECT_EQ(on_amd(100, 4096, 4096).method, Method::packed);
 }
 
+TEST(CpuSchedule, KeepsSumsInRegistersWhereVectorsAreHalved) {
+  const auto on_zen4 = [](Index m, Index n, Index k) {
+    const Machine machine{kIsas, 1 << 20, true, true};
+    return choose_schedule({.layout = kRowMajor, .m = m, .n = n, .k = k}, machine).blocking;
+  };
+  EXPECT_EQ(on_zen4(1, 512, 512).method, Method::tiles);
+  EXPECT_EQ(on_zen4(1, 1024, 1024).method, Method::stream);
+  EXPECT_FALSE(on_zen4(4, 4096, 4096).prefetch);
+  EXPECT_TRUE(on_zen4(16, 4096, 4096).prefetch);
+}
+
 TEST(CpuSchedule, CutsTheLargerOperandAmongThreads) {
   const auto grid = [](const Schedule& schedule) {
     return std::tuple{schedule.row_parts, schedule.column_parts, schedule.depth_parts};
