@@ -29,11 +29,16 @@ using Rivals = std::vector<Timing>;
 constexpr std::size_t kWidth = sizeof(hopper::Costs) / sizeof(double);
 using Constants = std::array<double, kWidth * std::tuple_size_v<hopper::CostTable>>;
 
-constexpr int kRounds = 30;
-constexpr double kForgiven = 0.8;
+constexpr int kRounds = 14;
+constexpr double kForgiven = 0.9;
 /// A choice this much slower than the best, in log time, has 1/e of its weight.
-constexpr double kReach = 0.2;
-constexpr double kDamping = 0.02;
+constexpr double kReach = 0.1;
+/// An error counts in proportion, rather than squared, once it is this far from its problem's mean.
+constexpr double kOutlier = 0.04;
+/// Penalties on the log of a constant: for one step, and for leaving its starting value. The second
+/// keeps in place what the timings say little about.
+constexpr double kDamping = 0.03;
+constexpr double kAnchor = 0.003;
 
 Vector predicted_logs(const Rivals& rivals, const Constants& constants) {
   const auto table = std::bit_cast<hopper::CostTable>(constants);
@@ -48,43 +53,74 @@ double fastest(const Rivals& rivals) {
   return std::ranges::min(rivals, {}, &Timing::microseconds).microseconds;
 }
 
-/// Appends weighted differences to a column, each with its negative so that no intercept is fitted.
-void append(Vector& column, const Vector& differences, const Vector& weights) {
-  const double shared =
-      std::inner_product(weights.begin(), weights.end(), differences.begin(), 0.0) /
-      std::reduce(weights.begin(), weights.end());
-  for (std::size_t i = 0; i < weights.size(); ++i) {
-    const double value = (differences[i] - kForgiven * shared) * std::sqrt(weights[i]);
-    column.insert(column.end(), {value, -value});
+double weighted_mean(const Vector& values, const Vector& weights) {
+  return std::inner_product(weights.begin(), weights.end(), values.begin(), 0.0) /
+         std::reduce(weights.begin(), weights.end());
+}
+
+Vector weigh(const Rivals& rivals, const Vector& logs, const Vector& errors) {
+  const double best = fastest(rivals);
+  const double seeming_best = std::ranges::min(logs);
+  Vector weights;
+  for (std::size_t i = 0; i < rivals.size(); ++i) {
+    const double behind = std::min(std::log(rivals[i].microseconds / best), logs[i] - seeming_best);
+    weights.push_back(std::exp(-behind / kReach));
   }
+  const double shared = weighted_mean(errors, weights);
+  for (std::size_t i = 0; i < rivals.size(); ++i) {
+    weights[i] /= std::hypot(1.0, (errors[i] - shared) / kOutlier);
+  }
+  return weights;
+}
+
+/// Weighted differences, each with its negative so that no intercept is fitted.
+Vector column(const Vector& differences, const Vector& weights, double forgiven) {
+  const double shared = weighted_mean(differences, weights);
+  Vector values;
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    const double value = (differences[i] - forgiven * shared) * std::sqrt(weights[i] / 2);
+    values.insert(values.end(), {value, -value});
+  }
+  return values;
+}
+
+/// Adds an observation of each constant at its starting value.
+void anchor(stats::Ridge& ridge, const std::vector<std::size_t>& used, const Constants& constants) {
+  const auto start = std::bit_cast<Constants>(hopper::kCosts);
+  const Vector weights(used.size(), kAnchor);
+  Vector errors;
+  std::vector<Vector> inputs;
+  for (const std::size_t index : used) {
+    Vector slopes(used.size());
+    slopes[errors.size()] = 1;
+    inputs.push_back(column(slopes, weights, 0));
+    errors.push_back(std::log(start.at(index) / constants.at(index)));
+  }
+  ridge.add_group(inputs, column(errors, weights, 0));
 }
 
 /// One damped Gauss-Newton step in the logs of the constants, which so stay positive.
 void improve(const std::vector<Rivals>& problems, const std::vector<std::size_t>& used,
              Constants& constants) {
   constexpr double kNudge = 1e-4;
-  stats::Ridge ridge(Vector(used.size(), kDamping * static_cast<double>(problems.size()) / 10));
+  stats::Ridge ridge(Vector(used.size(), kDamping));
+  anchor(ridge, used, constants);
   for (const Rivals& rivals : problems) {
     const Vector logs = predicted_logs(rivals, constants);
     Vector errors;
-    Vector weights;
     for (std::size_t i = 0; i < rivals.size(); ++i) {
       errors.push_back(std::log(rivals[i].microseconds) - logs[i]);
-      const double behind = std::min(std::log(rivals[i].microseconds / fastest(rivals)),
-                                     logs[i] - std::ranges::min(logs));
-      weights.push_back(std::exp(-behind / kReach));
     }
-    Vector outputs;
-    append(outputs, errors, weights);
+    const Vector weights = weigh(rivals, logs, errors);
     std::vector<Vector> inputs;
     for (const std::size_t index : used) {
       Constants nudged = constants;
       nudged.at(index) *= std::exp(kNudge);
       Vector slopes = predicted_logs(rivals, nudged);
       for (std::size_t i = 0; i < logs.size(); ++i) slopes[i] = (slopes[i] - logs[i]) / kNudge;
-      append(inputs.emplace_back(), slopes, weights);
+      inputs.push_back(column(slopes, weights, kForgiven));
     }
-    ridge.add_group(inputs, outputs);
+    ridge.add_group(inputs, column(errors, weights, kForgiven));
   }
   const Vector steps = ridge.slopes();
   for (std::size_t i = 0; i < used.size(); ++i) {

@@ -10,31 +10,60 @@ namespace flopgate::cuda::hopper {
 
 struct Costs {
   double launch;
-  /// One stage: per 128 x 128 of tile, per 256 rows read from shared memory, per 256 rows turned
-  /// around in it, the factor for a lone warpgroup, and the least that a step can take.
-  double product, operands, turning, lone, step;
-  /// Per 256 rows that an SM receives, and that it asks for; a row off a line counts `straddle`.
-  double receive, request, straddle, latency;
-  /// Per megabyte.
-  double l2, read, write;
-  /// Per tile, per 64 KiB of it, the factor without tensor stores, and the factors for what two
-  /// resident blocks or deep buffers leave exposed.
-  double tile, results, plain, twice, deep;
-  /// Per doubling of a cluster that shares inputs, and its factor on each step.
-  double sharing, lockstep;
-  /// Fixed, per 64 KiB of partial sums, per megabyte of slices, and per megabyte prepared.
-  double cluster, cluster_sums, slices, slice_bytes, prepare, prepare_bytes;
-  /// How sharply the slowest part dominates, within a step and overall.
+  /// One stage: per 128 x 128 of tile, and the factor on that for a lone warpgroup.
+  double product, lone;
+  /// Per 256 rows: read from shared memory, and rewritten in it.
+  double operands, turning;
+  /// The least that a step can take.
+  double step;
+  /// Per 256 rows that an SM receives, per 256 that it asks for, what a row off a line counts, and
+  /// what one beyond the input counts.
+  double receive, request, straddle, overhang;
+  /// The round trip of a stage, and what it gains if the input was not looked ahead at.
+  double latency, cold;
+  /// Per megabyte: read from L2, read from memory, written to it, and read in several waves from
+  /// inputs that fill L2.
+  double l2, read, write, reread;
+  /// Per megabyte that nothing overlaps: the first lap of the stages, and the last wave's results.
+  double first, flush;
+  /// Where every SM asks for the same lines: the wait at the start, and the factor for rows off a
+  /// line.
+  double hot, hot_straddle;
+  /// Per megabyte of an input that several blocks read.
+  double twofold;
+  /// Where a cluster splits k: the factor on requests, and the cost per megabyte that several
+  /// blocks read.
+  double apart, scatter;
+  /// The factor on receiving a tile that starts within a line.
+  double offset;
+  /// Per wave of clusters that cut k three or six ways.
+  double odd;
+  /// The share that a kernel loses if it barely has the registers to fit twice.
+  double squeezed;
+  /// The epilogue: per tile, per 64 KiB of it, and the factor for ordinary stores.
+  double tile, results, plain;
+  /// What shows of an epilogue before the last: with two resident blocks, and with deep buffers.
+  double twice, deep;
+  /// One factor on each step for each of these: the block shares an input, has half of the shared
+  /// memory, spills registers, and runs beside another.
+  double lockstep, cramped, spilling, paired;
+  /// Summing in a cluster: fixed, per 64 KiB of partial sums, and per further wave.
+  double cluster, cluster_sums, wave;
+  /// Summing slices: fixed, and per megabyte.
+  double slices, slice_bytes;
+  /// A pass beforehand: fixed, per megabyte, and per megabyte that does not stay in L2.
+  double prepare, prepare_bytes, spill;
+  /// How sharply the slowest part dominates, within a step, and overall.
   double step_sharpness, sharpness;
-  /// The share of a turn lost where an odd tile falls to a block whose SM is already the busier,
-  /// and the wait for each further wave of clusters that split k.
-  double imbalance, wave;
+  /// Shares of a turn lost where an odd tile falls to the busier SM, where small blocks land on one
+  /// SM while another is free, and where SMs contend (per block for each SM).
+  double imbalance, doubling, busy;
   /// The start of a block that cannot move in before the previous kernel ends, and the factor on
   /// reading what one that can has looked ahead at.
   double late, unread;
-  /// Per 256 rows of the first stage, per doubling of a cluster that splits k, and the factor on
-  /// each step for a block that has half of the shared memory, or that shares with three others.
-  double ramp, cluster_size, cramped, fourfold;
+  /// Starting: per 256 rows of the first stage, for a block that needs a whole SM, and per shared
+  /// input.
+  double ramp, whole, sharing;
 };
 
 /// One row for each kind of arithmetic.
