@@ -67,8 +67,10 @@ Vector weigh(const Rivals& rivals, const Vector& logs, const Vector& errors) {
     weights.push_back(std::exp(-behind / kReach));
   }
   const double shared = weighted_mean(errors, weights);
+  // Large problems have few timings, and must count for no less.
+  const double share = 64 / static_cast<double>(rivals.size());
   for (std::size_t i = 0; i < rivals.size(); ++i) {
-    weights[i] /= std::hypot(1.0, (errors[i] - shared) / kOutlier);
+    weights[i] *= share / std::hypot(1.0, (errors[i] - shared) / kOutlier);
   }
   return weights;
 }

@@ -25,6 +25,162 @@ int usable_sms(const Device& device, int cluster) {
   return std::max(1, device.sms * percent / 100);
 }
 
+constexpr double real(auto value) { return static_cast<double>(value); }
+
+/// What the inputs ask of the GPU. Rows are those of one stage, in units of 256.
+struct Traffic {
+  double received = 0;
+  double requested = 0;
+  double turned = 0;
+  /// Megabytes that a pass beforehand rewrites, and that several blocks read.
+  double prepared = 0;
+  double reshared = 0;
+  /// The share of the SMs that ask for the same line at once.
+  double crowd = 0;
+};
+
+class Estimate {
+ public:
+  Estimate(const GemmProblem& problem, const Choice& choice, const Device& device,
+           const Costs& costs)
+      : problem_(problem), choice_(choice), device_(device), c_(costs) {
+    add_input(input_a(problem), shape_.m, choice.sharing.a);
+    add_input(input_b(problem), shape_.n, choice.sharing.b);
+    // Blocks that split k are neighbours with no lines in common.
+    if (choice.cluster_k > 1) traffic_.requested *= c_.apart;
+    if (traffic_.prepared == 0 && choice.slices == 1) {
+      seen_ = std::sqrt(early_) * std::min(inputs_, lookahead_bytes(device) / 1e6);
+    }
+  }
+
+  double total() const {
+    const double streamed = blocks_ * steps_ * traffic_.requested * 256 * kRowBytes / 1e6;
+    const double busiest = on_sm();
+    return slowest({busiest, c_.l2 * streamed, in_memory(streamed)}, c_.sharpness) +
+           (squeezed_ ? c_.squeezed * busiest : 0) + at_the_ends() + other_kernels();
+  }
+
+ private:
+  void add_input(const Input& input, int extent, bool shared) {
+    const bool splits = choice_.splits_first(type_);
+    const bool copied = splits || needs_repack(input, type_, choice_.prepares);
+    const bool k_major = splits || staged_k_major(input, type_, choice_.prepares);
+    const double rows = real(tile_bytes(extent, k_major, type_)) / kRowBytes / 256;
+    const bool straddles = !copied && std::fmod(real(input.ld) * input_bytes_, kRowBytes) != 0;
+    const double inside = std::min(1.0, real(input.extent) / extent);
+    // Tiles that are not whole slabs start within a line.
+    const bool offset = !k_major && extent % depth_of(type_) != 0 && input.extent > extent;
+    traffic_.received += rows * (offset ? c_.offset : 1);
+    traffic_.requested += rows * (inside + c_.overhang * (1 - inside)) *
+                          (straddles ? c_.straddle : 1) / (shared ? 2 : 1);
+    // How many requests there are for each line, in one wave.
+    const double across = blocks_ / cuts_ / ceil_div(input.extent, extent);
+    const double readers = std::max(1.0, std::min(across, sms_ * together_) / (shared ? 2 : 1));
+    traffic_.crowd += readers / sms_ * (straddles ? c_.hot_straddle : 1);
+    const double megabytes = real(input.extent) * real(input.k) * input_bytes_ / 1e6;
+    traffic_.reshared += megabytes * (1 - 1 / readers);
+    // Every consumer warp takes part in splitting, whether or not it has rows.
+    if (choice_.prepares && type_ == Type::f32) traffic_.turned += shape_.n / 256.0;
+    if (choice_.prepares && type_ == Type::i8 && !k_major) traffic_.turned += extent / 256.0;
+    if (copied) traffic_.prepared += megabytes;
+  }
+
+  double step() const {
+    const int readers_of_a = shape_.warps_n / (shape_.engine == Engine::wgmma ? 4 : 1);
+    const double operand_rows = shape_.m * readers_of_a + shape_.n * shape_.warps_m;
+    const double products =
+        c_.product * shape_.m * shape_.n / 16384 * (shape_.warps() * together_ <= 4 ? c_.lone : 1);
+    const double operands = c_.operands * operand_rows / 256 + c_.turning * traffic_.turned;
+    const double latency = c_.latency + c_.cold * (1 - seen_ / inputs_);
+    const bool spills =
+        squeezed_ && type_ == Type::i8 && shape_.sum_registers(type_) + 32 * traffic_.turned > 80;
+    return slowest(
+               {products, operands, c_.receive * traffic_.received, c_.request * traffic_.requested,
+                c_.step / together_, latency / (stages_ * together_)},
+               c_.step_sharpness) *
+           (choice_.sharing.blocks() > 1 ? c_.lockstep : 1) *
+           (choice_.resident > 1 ? c_.cramped : 1) * (spills ? c_.spilling : 1) *
+           (together_ > 1 ? c_.paired : 1);
+  }
+
+  double epilogue() const {
+    const double tile_results = shape_.m * shape_.n * output_bytes_ / 65536;
+    if (choice_.cluster_k > 1) return c_.cluster + c_.cluster_sums * tile_results;
+    // A chunk that is cut short takes ordinary stores, and so does all of a slice.
+    const double chunks = shape_.m * output_bytes_ / (kRowBytes * shape_.warps_m);
+    const double plain = choice_.slices > 1 ? 1 : 1 - std::floor(chunks) / std::ceil(chunks);
+    return c_.tile + c_.results * tile_results * (1 + (c_.plain - 1) * plain);
+  }
+
+  double on_sm() const {
+    double turns = turns_ + c_.busy * blocks_ / device_.sms;
+    if (together_ > 1 && turns_ > 2) turns += c_.imbalance * std::fmod(turns_, 2);
+    if (halved_ && turns_ == 1) turns += c_.doubling * blocks_ / sms_;
+    const double exposed = together_ > 1 ? c_.twice : choice_.deep_buffers ? c_.deep : 1;
+    const double waves = choice_.cluster_k > 1 ? std::ceil(turns_ / together_) : 1;
+    return turns * steps_ * step() + epilogue() * (1 + (turns_ - 1) * exposed) +
+           c_.wave * (waves - 1);
+  }
+
+  double in_memory(double streamed) const {
+    double time = c_.read * (inputs_ - seen_ + c_.unread * seen_) + c_.write * results_;
+    time += (c_.twofold + (choice_.cluster_k > 1 ? c_.scatter : 0)) * traffic_.reshared;
+    if (turns_ > together_) {
+      time += c_.reread * streamed * std::min(1.0, inputs_ * 1e6 / device_.l2_bytes);
+    }
+    return time;
+  }
+
+  /// What nothing overlaps, as the kernel starts and ends.
+  double at_the_ends() const {
+    double time = c_.launch + c_.sharing * choice_.sharing.bits() + c_.hot * traffic_.crowd;
+    if (early_ < 1) time += c_.late * (1 - early_ / 2);
+    if (!halved_) time += c_.whole;
+    if (choice_.cluster_k % 3 == 0) time += c_.odd * blocks_ / sms_;
+    time += c_.ramp * traffic_.received * together_;
+    time += c_.first * (inputs_ - seen_) / (steps_ * turns_) * std::min(steps_, stages_);
+    return time + c_.flush * results_ * together_ / turns_;
+  }
+
+  double other_kernels() const {
+    double time = c_.spill * std::max(0.0, traffic_.prepared - lookahead_bytes(device_) / 1e6);
+    if (traffic_.prepared > 0) time += c_.prepare + c_.prepare_bytes * traffic_.prepared;
+    if (choice_.slices > 1) time += c_.slices + c_.slice_bytes * results_ * choice_.slices;
+    return time;
+  }
+
+  const GemmProblem& problem_;
+  const Choice& choice_;
+  const Device& device_;
+  const Costs& c_;
+  const Shape& shape_ = choice_.shape;
+  Type type_ = problem_.type;
+  double input_bytes_ = real(size_of(input_scalar(type_)));
+  double output_bytes_ = real(size_of(output_scalar(type_)));
+  /// In megabytes.
+  double inputs_ = real(problem_.m + problem_.n) * real(problem_.k) * input_bytes_ / 1e6;
+  double results_ = real(problem_.m) * real(problem_.n) * output_bytes_ / 1e6;
+  int cuts_ = choice_.cluster_k * choice_.slices;
+  double steps_ = real(ceil_div(ceil_div(problem_.k, depth_of(type_)), cuts_));
+  double stages_ = stage(problem_, choice_, device_).stages;
+  double blocks_ = real(block_count(problem_, choice_)) * cuts_;
+  double sms_ = usable_sms(device_, choice_.cluster());
+  /// The tiles of the busiest SM, and how many of them it works on at once.
+  double turns_ = std::ceil(blocks_ / sms_);
+  double together_ = std::min<double>(choice_.resident, turns_);
+  /// Whether a block leaves room on its SM for another.
+  bool halved_ =
+      choice_.resident > 1 || (shape_.fits_twice(type_) && 2 * turns_ * steps_ <= stages_);
+  /// Two blocks of eight warps have few registers beside wide sums: too few for a whole stage.
+  bool squeezed_ =
+      shape_.fits_twice(type_) && shape_.warps() == 8 && shape_.sum_registers(type_) >= 48;
+  /// The share of blocks that find room beside those of a launch like this one, and the megabytes
+  /// that they look ahead at.
+  double early_ = std::clamp((halved_ ? 2 : 1) * sms_ / blocks_ - 1, 0.0, 1.0);
+  double seen_ = 0;
+  Traffic traffic_;
+};
+
 }  // namespace
 
 const CostTable kCosts{{
@@ -39,116 +195,7 @@ std::size_t cost_row(Type type, const Choice& choice) {
 
 double predict(const GemmProblem& problem, const Choice& choice, const Device& device,
                const CostTable& costs) {
-  const auto real = [](auto value) { return static_cast<double>(value); };
-  const Shape& shape = choice.shape;
-  const Type type = problem.type;
-  const Costs& c = costs.at(cost_row(type, choice));
-  const bool splits = choice.splits_first(type);
-  const double input_bytes = real(size_of(input_scalar(type)));
-  const double output_bytes = real(size_of(output_scalar(type)));
-  const int cuts = choice.cluster_k * choice.slices;
-  const double steps = real(ceil_div(ceil_div(problem.k, depth_of(type)), cuts));
-  const double blocks = real(block_count(problem, choice)) * cuts;
-  const Staging staging = stage(problem, choice, device);
-  const double sms = usable_sms(device, choice.cluster());
-  const double turns = std::ceil(blocks / sms);
-  const double together = std::min<double>(choice.resident, turns);
-  const bool shares = choice.sharing.blocks() > 1;
-
-  double received = 0;
-  double requested = 0;
-  double turned = 0;
-  double prepared = 0;
-  double crowd = 0;
-  double reshared = 0;
-  const auto add_input = [&](const Input& input, int extent, bool shared) {
-    const bool copied = splits || needs_repack(input, type, choice.prepares);
-    const bool k_major = splits || staged_k_major(input, type, choice.prepares);
-    const double rows = real(tile_bytes(extent, k_major, type)) / kRowBytes / 256;
-    const bool straddles = !copied && std::fmod(real(input.ld) * input_bytes, kRowBytes) != 0;
-    const double inside = std::min(1.0, real(input.extent) / extent);
-    // Tiles that are not whole slabs start within a line.
-    const bool offset = !k_major && extent % depth_of(type) != 0 && input.extent > extent;
-    received += rows * (offset ? c.offset : 1);
-    requested += rows * (inside + c.overhang * (1 - inside)) * (straddles ? c.straddle : 1) /
-                 (shared ? 2 : 1);
-    // How many requests there are for each line, in one wave.
-    const double readers =
-        std::max(1.0, std::min(blocks / cuts / ceil_div(input.extent, extent), sms * together) /
-                          (shared ? 2 : 1));
-    crowd += readers / sms * (straddles ? c.hot_straddle : 1);
-    const double megabytes = real(input.extent) * real(input.k) * input_bytes / 1e6;
-    reshared += megabytes * (1 - 1 / readers);
-    // Every consumer warp takes part in splitting, whether or not it has rows.
-    if (choice.prepares && type == Type::f32) turned += shape.n / 256.0;
-    if (choice.prepares && type == Type::i8 && !k_major) turned += extent / 256.0;
-    if (copied) prepared += megabytes;
-  };
-  add_input(input_a(problem), shape.m, choice.sharing.a);
-  add_input(input_b(problem), shape.n, choice.sharing.b);
-  // Blocks that split k are neighbours with no lines in common.
-  if (choice.cluster_k > 1) requested *= c.apart;
-
-  const double results = real(problem.m) * real(problem.n) * output_bytes / 1e6;
-  const double inputs = real(problem.m + problem.n) * real(problem.k) * input_bytes / 1e6;
-  // The share of blocks that find room beside those of a launch like this one.
-  const bool halved =
-      choice.resident > 1 || (shape.fits_twice(type) && 2 * turns * steps <= staging.stages);
-  const double early = std::clamp((halved ? 2 : 1) * sms / blocks - 1, 0.0, 1.0);
-  const double seen = prepared > 0 || choice.slices > 1
-                          ? 0
-                          : std::sqrt(early) * std::min(inputs, lookahead_bytes(device) / 1e6);
-
-  const double operand_rows = real(
-      shape.m * shape.warps_n / (shape.engine == Engine::wgmma ? 4 : 1) + shape.n * shape.warps_m);
-  const double products =
-      c.product * shape.m * shape.n / 16384 * (shape.warps() * together <= 4 ? c.lone : 1);
-  const double operands = c.operands * operand_rows / 256 + c.turning * turned;
-  const double latency = c.latency + c.cold * (1 - seen / inputs);
-  // Two blocks of eight warps have few registers beside wide sums: too few for a whole stage.
-  const bool squeezed =
-      shape.fits_twice(type) && shape.warps() == 8 && shape.sum_registers(type) >= 48;
-  const bool spills = squeezed && type == Type::i8 && shape.sum_registers(type) + 32 * turned > 80;
-  const double step = slowest({products, operands, c.receive * received, c.request * requested,
-                               c.step / together, latency / (staging.stages * together)},
-                              c.step_sharpness) *
-                      (shares ? c.lockstep : 1) * (choice.resident > 1 ? c.cramped : 1) *
-                      (spills ? c.spilling : 1) * (together > 1 ? c.paired : 1);
-
-  const double tile_results = shape.m * shape.n * output_bytes / 65536;
-  const double chunks = shape.m * output_bytes / (kRowBytes * shape.warps_m);
-  // A chunk that is cut short takes ordinary stores, and so does all of a slice.
-  const double plain = choice.slices > 1 ? 1 : 1 - std::floor(chunks) / std::ceil(chunks);
-  double epilogue = c.tile + c.results * tile_results * (1 + (c.plain - 1) * plain);
-  if (choice.cluster_k > 1) {
-    epilogue = c.cluster + c.cluster_sums * tile_results;
-  }
-  const double exposed = together > 1 ? c.twice : choice.deep_buffers ? c.deep : 1;
-  double on_sm = turns * steps * step + epilogue * (1 + (turns - 1) * exposed);
-  if (together > 1 && turns > 2) on_sm += c.imbalance * std::fmod(turns, 2) * steps * step;
-  if (choice.cluster_k > 1) on_sm += c.wave * (std::ceil(turns / together) - 1);
-  if (halved && turns == 1) on_sm += c.doubling * steps * step * blocks / sms;
-  on_sm += c.busy * steps * step * blocks / device.sms;
-
-  const double streamed = blocks * steps * requested * 256 * kRowBytes / 1e6;
-  double in_memory = c.read * (inputs - seen + c.unread * seen) + c.write * results;
-  in_memory += c.twofold * reshared;
-  if (choice.cluster_k > 1) in_memory += c.scatter * reshared;
-  if (turns > together)
-    in_memory += c.reread * streamed * std::min(1.0, inputs * 1e6 / device.l2_bytes);
-  double time = c.launch + slowest({on_sm, c.l2 * streamed, in_memory}, c.sharpness);
-  time += (early < 1 ? c.late * (1 - early / 2) : 0) + c.ramp * received * together;
-  time += c.hot * crowd;
-  if (choice.cluster_k % 3 == 0) time += c.odd * blocks / sms;
-  if (squeezed) time += c.squeezed * on_sm;
-  if (!halved) time += c.whole;
-  time += c.first * (inputs - seen) / (steps * turns) * std::min<double>(steps, staging.stages);
-  time += c.flush * results * together / turns;
-  time += c.sharing * choice.sharing.bits();
-  if (choice.slices > 1) time += c.slices + c.slice_bytes * results * choice.slices;
-  if (prepared > 0) time += c.prepare + c.prepare_bytes * prepared;
-  time += c.spill * std::max(0.0, prepared - lookahead_bytes(device) / 1e6);
-  return time;
+  return Estimate(problem, choice, device, costs.at(cost_row(problem.type, choice))).total();
 }
 
 }  // namespace flopgate::cuda::hopper

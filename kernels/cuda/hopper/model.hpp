@@ -44,8 +44,8 @@ struct Costs {
   double tile, results, plain;
   /// What shows of an epilogue before the last: with two resident blocks, and with deep buffers.
   double twice, deep;
-  /// One factor on each step for each of these: the block shares an input, has half of the shared
-  /// memory, spills registers, and runs beside another.
+  /// Factors on a step, if the block shares an input, has half of the shared memory, spills
+  /// registers, or runs beside another.
   double lockstep, cramped, spilling, paired;
   /// Summing in a cluster: fixed, per 64 KiB of partial sums, and per further wave.
   double cluster, cluster_sums, wave;
