@@ -19,9 +19,13 @@ double slowest(std::initializer_list<double> times, double sharpness) {
 }
 
 /// A cluster cannot span two of the GPU's groups of SMs, so large ones leave SMs over.
-int usable_sms(const Device& device, int cluster) {
+int usable_sms(const Device& device, const Choice& choice) {
+  const int cluster = choice.cluster();
   if (cluster <= 2) return device.sms;
-  const int percent = cluster == 3 ? 89 : cluster == 6 ? 78 : 91;
+  const int percent = cluster == 3                          ? 89
+                      : cluster == 6                        ? 78
+                      : cluster == 8 && choice.resident > 1 ? 85
+                                                            : 91;
   return std::max(1, device.sms * percent / 100);
 }
 
@@ -164,7 +168,7 @@ class Estimate {
   double steps_ = real(ceil_div(ceil_div(problem_.k, depth_of(type_)), cuts_));
   double stages_ = stage(problem_, choice_, device_).stages;
   double blocks_ = real(block_count(problem_, choice_)) * cuts_;
-  double sms_ = usable_sms(device_, choice_.cluster());
+  double sms_ = usable_sms(device_, choice_);
   /// The tiles of the busiest SM, and how many of them it works on at once.
   double turns_ = std::ceil(blocks_ / sms_);
   double together_ = std::min<double>(choice_.resident, turns_);

@@ -11,7 +11,7 @@ namespace flopgate::cuda::hopper {
 namespace {
 
 CUtensorMap tensor_map(const void* data, int element, std::int64_t inner, std::int64_t outer,
-                       std::int64_t ld, int box_rows) {
+                       std::int64_t ld, int box_rows, bool streams = false) {
   // Taken from the runtime, so that nothing links to the driver.
   static const auto encode = [] {
     void* function = nullptr;
@@ -31,7 +31,7 @@ CUtensorMap tensor_map(const void* data, int element, std::int64_t inner, std::i
   if (encode(&map, kTypes.at(std::countr_zero(static_cast<unsigned>(element))), 2,
              const_cast<void*>(data), sizes.data(), &stride, box.data(), steps.data(),
              CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
-             CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
+             streams ? CU_TENSOR_MAP_L2_PROMOTION_L2_256B : CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
              CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE) != CUDA_SUCCESS) {
     throw Error("cannot describe an operand to the copy engine: is it aligned as planned?");
   }
@@ -117,6 +117,8 @@ Pipeline::Pipeline(const GemmProblem& problem, const Choice& choice, const Input
       choice_(choice),
       a_(a),
       b_(b),
+      streams_((problem.m + problem.n) * problem.k * std::int64_t{kRowBytes / depth_of(type_)} >
+               current_device().l2_bytes / 2),
       params_(arrange(problem, choice, a, b)),
       launcher_(find_function(type_, choice.shape), geometry(type_, choice, params_)) {
   // A cluster that splits k reuses its stages for the partial sums, so it takes just one unit.
@@ -132,7 +134,7 @@ Sources Pipeline::describe(const Pointers& pointers, const Input& a, const Input
   const auto source = [&](const void* data, const Input& input, int extent, bool shared) {
     const int rows = input.k_major ? extent : depth_of(type_);
     return tensor_map(data, kRowBytes / depth_of(type_), input.inner(), input.outer(), input.ld,
-                      shared ? rows / 2 : rows);
+                      shared ? rows / 2 : rows, streams_);
   };
   return {source(pointers.a, a, choice_.shape.m, choice_.sharing.a),
           source(pointers.b, b, choice_.shape.n, choice_.sharing.b)};

@@ -88,6 +88,8 @@ class Pipeline {
   Choice choice_;
   Input a_;
   Input b_;
+  /// Large inputs come from memory faster two lines at a time; small ones start sooner without.
+  bool streams_;
   PipelineParams params_;
   Launcher<PipelineParams> launcher_;
 };

@@ -1,7 +1,8 @@
 #pragma once
 // Steers ptxas in the largest half2 kernel. Registers lie in two banks, by parity, and a product
 // stalls when its operands crowd one bank. Left alone, ptxas places half2 sums without regard to
-// banks and moves them from register to register. Nothing here changes a result.
+// banks and moves them from register to register. The largest double kernel borrows `Always`.
+// Nothing here changes a result.
 
 #include "kernels/cuda/tile.cuh"
 

@@ -39,6 +39,9 @@ __global__ void __launch_bounds__(M / PartM * (N / PartN), Resident)
   constexpr int kWords = K * sizeof(typename Unit::Element) / sizeof(Word);
   static_assert(kOwnersM % 8 == 0 && kOwnersN % 4 == 0 && kWords % 2 == 0);
   constexpr bool kSteered = std::is_same_v<Unit, Half2Unit> && M * N == 128 * 128;
+  // A branch before each word keeps ptxas from mixing the products of two words, which would cost
+  // the largest double kernel its reuse of operands.
+  constexpr bool kGuarded = kSteered || (std::is_same_v<Word, double> && PartM * PartN == 64);
   static_assert(!kSteered || kWords == steering::kWords);
   using TileA = WordTile<Unit, M, K, AKMajor, kOwnersM * kOwnersN, kSteered && !AKMajor>;
   using TileB = WordTile<Unit, N, K, BKMajor, kOwnersM * kOwnersN, kSteered && !BKMajor>;
@@ -48,11 +51,14 @@ __global__ void __launch_bounds__(M / PartM * (N / PartN), Resident)
   __shared__ typename TileB::Shared shared_b[2];
 
   // A warp covers 8 x 4 owners in Z order: lanes one or two apart then share an address, which
-  // halves the cost of a 16-byte shared load.
+  // halves the cost of a 16-byte shared load. The steered kernel is faster in plain order, unless
+  // it transposes A.
+  constexpr bool kZOrder = !kSteered || AKMajor;
   const int lane = threadIdx.x % 32;
   const int warp = threadIdx.x / 32;
-  const int owner_m = warp % (kOwnersM / 8) * 8 + (lane >> 1 & 7);
-  const int owner_n = warp / (kOwnersM / 8) * 4 + (lane & 1) + (lane >> 4) * 2;
+  const int owner_m = warp % (kOwnersM / 8) * 8 + (kZOrder ? lane >> 1 & 7 : lane & 7);
+  const int owner_n = warp / (kOwnersM / 8) * 4 + (kZOrder ? lane & 1 : lane >> 3) +
+                      (kZOrder ? lane >> 4 : 0) * 2;
 
   const Tile tile = grid.tiles.at(blockIdx.x);
   const Depths depths = share_of_k<K>(grid);
@@ -71,7 +77,7 @@ __global__ void __launch_bounds__(M / PartM * (N / PartN), Resident)
   FragmentB fragment_b[2];
   int buffer = 0;
   const steering::Always always(grid);
-  // The steered loop carries its addresses, or it would work them out again after each join.
+  // A guarded loop carries its addresses, or it would work them out again after each join.
   const Word* mine_a = shared_a[0].line(0) + FragmentA::position(owner_m, 0);
   const Word* mine_b = shared_b[0].line(0) + FragmentB::position(owner_n, 0);
   const auto flip = [&] {
@@ -80,7 +86,7 @@ __global__ void __launch_bounds__(M / PartM * (N / PartN), Resident)
     buffer ^= 1;
   };
   const auto load = [&](int slot, int word) {
-    if constexpr (kSteered) {
+    if constexpr (kGuarded) {
       fragment_a[slot].load(mine_a + (shared_a[0].line(word) - shared_a[0].line(0)), 0);
       fragment_b[slot].load(mine_b + (shared_b[0].line(word) - shared_b[0].line(0)), 0);
     } else {
@@ -101,7 +107,7 @@ __global__ void __launch_bounds__(M / PartM * (N / PartN), Resident)
   };
   // Multiplies the word in `slot` while it loads `word` into the other.
   const auto one_word = [&](int slot, int word) {
-    if (kSteered && !always(word)) return;
+    if (kGuarded && !always(word)) return;
     load(1 - slot, word);
     multiply(slot);
   };
@@ -128,7 +134,7 @@ __global__ void __launch_bounds__(M / PartM * (N / PartN), Resident)
         one_word(1, word + 1);
       };
       // The checked form stays a loop, as it is rare.
-      if constexpr (Checked || !Unit::kUnrolled) {
+      if constexpr (Checked || !(Unit::kUnrolled || kGuarded)) {
 #pragma unroll 1
         for (int word = 1; word < kWords - 1; word += 2) two_words(word);
       } else {

@@ -4,7 +4,8 @@
 //
 // Register reads limit these loops, so each unit also says in which form the compiler reuses the
 // most operands: walking the outer product back and forth or not, with k unrolled or not. The
-// largest half2 kernel takes its form from steering.cuh instead.
+// largest half2 kernel takes its form from steering.cuh instead, and the largest double kernel is
+// always unrolled.
 
 #include <cuda_fp16.h>
 

@@ -36,7 +36,7 @@ class WordTile {
  public:
   /// The padding and the skew spread the transposing stores over all banks.
   struct alignas(16) Shared {
-    static constexpr int kStride = Extent + (KMajor ? 4 : 0);
+    static constexpr int kStride = Extent + (KMajor ? kChunkWords : 0);
     Word words[kWords * kStride + kWords];
 
     __device__ Word* line(int word) { return words + word * kStride + (KMajor ? word / 8 * 8 : 0); }
