@@ -88,7 +88,8 @@ class Pipeline {
   Choice choice_;
   Input a_;
   Input b_;
-  /// Large inputs come from memory faster two lines at a time; small ones start sooner without.
+  /// Whether L2 fetches two lines at a time, which speeds thin, large problems and slows small
+  /// ones.
   bool streams_;
   PipelineParams params_;
   Launcher<PipelineParams> launcher_;
