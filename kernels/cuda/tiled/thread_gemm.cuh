@@ -57,8 +57,8 @@ __global__ void __launch_bounds__(M / PartM * (N / PartN), Resident)
   const int lane = threadIdx.x % 32;
   const int warp = threadIdx.x / 32;
   const int owner_m = warp % (kOwnersM / 8) * 8 + (kZOrder ? lane >> 1 & 7 : lane & 7);
-  const int owner_n = warp / (kOwnersM / 8) * 4 + (kZOrder ? lane & 1 : lane >> 3) +
-                      (kZOrder ? lane >> 4 : 0) * 2;
+  const int owner_n =
+      warp / (kOwnersM / 8) * 4 + (kZOrder ? lane & 1 : lane >> 3) + (kZOrder ? lane >> 4 : 0) * 2;
 
   const Tile tile = grid.tiles.at(blockIdx.x);
   const Depths depths = share_of_k<K>(grid);
