@@ -134,8 +134,12 @@ std::vector<Choice> choices(const GemmProblem& problem, const Device& device) {
 }
 
 Choice choose(const GemmProblem& problem, const Device& device) {
-  return std::ranges::min(choices(problem, device), {},
-                          [&](const Choice& choice) { return predict(problem, choice, device); });
+  // As a projection, the model would run twice for each comparison.
+  const std::vector<Choice> list = choices(problem, device);
+  std::vector<double> times;
+  times.reserve(list.size());
+  for (const Choice& choice : list) times.push_back(predict(problem, choice, device));
+  return list.at(std::ranges::min_element(times) - times.begin());
 }
 
 bool accepts(const GemmProblem& problem, const Device& device) {
