@@ -27,6 +27,13 @@ int batch_for(const Work& work) {
 /// Decided by the problem alone, so that a baseline and a check use the same control.
 bool bound_by_memory(const Work& work) { return work.bytes > 32e6 && work.flops < 8 * work.bytes; }
 
+double memory_bytes() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "reading the size of the device's memory");
+  return static_cast<double>(total);
+}
+
 std::size_t captured_nodes(cudaStream_t stream) {
   cudaStreamCaptureStatus status{};
   cudaGraph_t graph = nullptr;
@@ -41,9 +48,12 @@ std::size_t captured_nodes(cudaStream_t stream) {
 
 }  // namespace
 
+// Covering L2 a few times is not enough: a kernel that marks one operand to be evicted first would
+// find the others there.
 int GpuTimer::cold_copies(const Work& work) const {
-  const double covering = 3.0 * cuda::current_device().l2_bytes / std::max(work.bytes, 1.0);
-  return static_cast<int>(std::min<double>(batch_for(work), 1 + covering));
+  const cuda::Device device = cuda::current_device();
+  const double room = std::max(3.0 * device.l2_bytes, memory_bytes() / 16);
+  return static_cast<int>(std::min<double>(batch_for(work), 1 + room / std::max(work.bytes, 1.0)));
 }
 
 void GpuTimer::start_up() {
@@ -133,11 +143,13 @@ GpuTimer::Sample GpuTimer::replay_unthrottled(const Graph& graph, bool& throttle
   return sample;
 }
 
-double GpuTimer::estimate(const Job& job) {
+double GpuTimer::estimate(const Job& job) { return estimate(job, 6); }
+
+double GpuTimer::estimate(const Job& job, int shortened) {
   job_ = job;
   // Loading a kernel for the first time cannot be captured.
   job.launch.enqueue(0, memory_.workspace(job.launch.workspace_bytes), memory_.stream());
-  const int launches = std::max(1, batch_for(job.work) / 6);
+  const int launches = std::max(1, batch_for(job.work) / shortened);
   const Graph graph = capture(job, launches, false);
   const double first = replay(graph).seconds;
   return (first > 1e-3 ? first : std::min(first, replay(graph).seconds)) / launches;

@@ -3,8 +3,8 @@
 //
 //   measure the clock | read twice the L2 | event | a batch of launches | event | measure the clock
 //
-// With a cold cache the launches rotate through copies of the operands, so that none finds its
-// inputs in L2. With a warm one, an untimed launch follows the read.
+// With a cold cache each launch has its own copy of the operands, as far as memory allows, so that
+// none finds its inputs in L2. With a warm one, an untimed launch follows the read.
 
 #include <array>
 #include <memory>
@@ -21,6 +21,8 @@ class GpuTimer final : public Timer {
 
   int cold_copies(const Work& work) const override;
   double estimate(const Job& job) override;
+  /// From a batch that is this many times shorter than a sample's.
+  double estimate(const Job& job, int shortened);
   void load(const Job& job) override;
   void time(benchmark::State& state) override;
 

@@ -1,4 +1,5 @@
 // Every CUDA kernel in the table, on seeded random problems and on the awkward ones.
+#include "bench/cuda/timer.hpp"
 #include "tests/cuda/gpu_test.hpp"
 
 namespace flopgate::test {
@@ -83,6 +84,12 @@ TEST_P(CudaGemm, RepeatsBitForBitInAGraph) {
     cudaGraphExecDestroy(executable);
     cudaGraphDestroy(graph);
   }
+}
+
+/// With a few, a kernel could keep its small operands in L2 by marking the large one for eviction.
+TEST_F(GpuTest, AColdBatchHasManyMoreCopiesThanCoverL2) {
+  const double l2 = cuda::current_device().l2_bytes;
+  EXPECT_GT(bench::GpuTimer(memory_).cold_copies({.bytes = l2}), 8);
 }
 
 std::vector<std::string> cuda_kernel_names() {
