@@ -24,7 +24,7 @@ __global__ void __launch_bounds__(kPeakThreads) spin_wgmma(float* sink) {
   const std::uint64_t descriptor = ptx::tile_descriptor(ptx::shared_address(tile));
 #pragma unroll 1
   for (int round = 0; round < kRounds; ++round) {
-    sums.template start<false, false>(descriptor, descriptor, round > 0);
+    sums.template start<false, false>(descriptor, descriptor, 4, round > 0);
     ptx::wgmma_wait<1>();
   }
   ptx::wgmma_wait<0>();

@@ -35,6 +35,8 @@ const std::map<std::string, Distribution>& distributions() {
       {"k_scaled", [](Generator& g, auto, auto k) { return normal(g) * spread(k, 20); }},
       {"fading", [](Generator& g, auto, auto k) { return normal(g) * std::exp2(-k / 64.0); }},
       {"erupting", [](Generator& g, auto, auto k) { return normal(g) * (k == 150 ? 1e4 : 1); }},
+      {"one_eruption", [](Generator& g, auto across,
+                          auto k) { return normal(g) * (across == 70 && k == 150 ? 1e9 : 1); }},
       {"late", [](Generator& g, auto, auto k) { return k == 200 ? normal(g) : 0; }},
       {"sparse", [](Generator& g, auto...) { return g() % 50 == 0 ? normal(g) : 0; }},
       {"rectified", [](Generator& g, auto...) { return std::max(0.0, normal(g)); }},
@@ -75,11 +77,9 @@ class Accuracy : public GpuTest, public testing::WithParamInterface<std::string>
     // `auto` takes one route for a shape, so add its best way of taking each route through halves.
     const cuda::Device device = cuda::current_device();
     if (device.capability != 90) return plans;
-    for (const bool prepares : {false, true}) {
+    for (const auto engine : {hopper::Engine::wgmma, hopper::Engine::splitter}) {
       std::vector<hopper::Choice> list = hopper::choices(problem_, device);
-      std::erase_if(list, [&](const auto& c) {
-        return c.shape.engine != hopper::Engine::wgmma || c.prepares != prepares;
-      });
+      std::erase_if(list, [&](const auto& c) { return c.shape.engine != engine; });
       plans.push_back(hopper::plan(problem_, std::ranges::min(list, {}, [&](const auto& choice) {
                                      return hopper::predict(problem_, choice, device);
                                    })));
@@ -162,11 +162,11 @@ TEST_F(Special, LargeOrdinaryDataKeepsTheFastPath) {
     load(kind == std::string("normal") ? 4096 : 512, 2049, distributions().at(kind));
     EXPECT_FALSE(screened_out()) << kind;
     // One step on the fp64 tensor cores would change the last bits.
-    const auto through_halves = [&](bool prepares) {
-      const hopper::Shape shape{hopper::Engine::wgmma, 128, 128};
-      return product(hopper::plan(problem_, {.shape = shape, .prepares = prepares}));
+    const auto through_halves = [&](hopper::Engine engine) {
+      return product(hopper::plan(problem_, {.shape = {engine, 128, 128}}));
     };
-    EXPECT_TRUE(through_halves(true) == through_halves(false)) << kind;
+    EXPECT_TRUE(through_halves(hopper::Engine::splitter) == through_halves(hopper::Engine::wgmma))
+        << kind;
   }
   for (const char* kind : {"wide", "sparse", "k_scaled"}) {
     load(64, 512, distributions().at(kind));

@@ -44,7 +44,7 @@ TEST_F(GpuTest, HopperFallsBackFromHalvesInEveryChoice) {
       problem = draw_problem(Type::f32, kLayouts.at(round % 4), 450, 400);
     } while (problem.k < 64);
     std::vector<hopper::Choice> list = hopper::choices(problem, device);
-    std::erase_if(list, [](const auto& c) { return c.shape.engine != hopper::Engine::wgmma; });
+    std::erase_if(list, [](const auto& c) { return c.shape.engine == hopper::Engine::dmma; });
     const GemmPlan plan = hopper::plan(problem, list.at(draw(0, std::ssize(list) - 1)));
     bench::GemmInputs inputs = bench::random_inputs(Type::f32);
     inputs.a.period = 3;
@@ -65,7 +65,26 @@ TEST_P(Hopper, LargeRunsOfShortTilesStayRight) {
     void* workspace = memory_.workspace(launch.workspace_bytes);
     check.reset_output();
     for (int round = 0; round < 20; ++round) launch.enqueue(0, workspace, memory_.stream());
-    ASSERT_NO_THROW(check.verify()) << hopper::describe(choice, problem.type);
+    ASSERT_NO_THROW(check.verify()) << hopper::describe(choice);
+  }
+}
+
+/// Later launches find the parcels of earlier ones in the workspace, and must not take them.
+TEST_P(Hopper, RelaysHandOverAfreshInEachLaunch) {
+  const cuda::Device device = cuda::current_device();
+  if (device.capability != 90) GTEST_SKIP() << "not a Hopper GPU";
+  const GemmProblem problem{GetParam(), kLayouts.at(draw(0, 3)), 600, 520,
+                            std::int64_t{40} * hopper::depth_of(GetParam()) - 16};
+  std::vector<hopper::Choice> list = hopper::choices(problem, device);
+  std::erase_if(list, [](const auto& choice) { return !choice.relays; });
+  ASSERT_FALSE(list.empty());
+  for (int round = 0; round < 3; ++round) {
+    const GemmPlan plan = hopper::plan(problem, list.at(draw(0, std::ssize(list) - 1)));
+    for (const std::uint64_t seed : {11, 12}) {
+      bench::GemmInputs inputs = bench::random_inputs(problem.type);
+      inputs.a.seed = seed;
+      EXPECT_NO_THROW(bench::run_checked(memory_, problem, plan, inputs, {})) << plan.choice;
+    }
   }
 }
 
@@ -77,6 +96,35 @@ TEST_P(Hopper, LargeRandomChoices) {
 
 INSTANTIATE_TEST_SUITE_P(Types, Hopper, testing::ValuesIn(kTypes),
                          [](const auto& test) { return std::string(name(test.param)); });
+
+TEST(Relay, CoversEachStepOnceAndWaitsOnlyForEarlierClusters) {
+  std::mt19937 generator(1);
+  const auto up_to = [&](int most) { return std::uniform_int_distribution(1, most)(generator); };
+  int helped = 0;
+  for (int round = 0; round < 2000; ++round) {
+    const int clusters = up_to(264);
+    const int units = up_to(3 * clusters);
+    const int steps = up_to(300);
+    const hopper::Relay relay(units, clusters, steps);
+    if (relay.legs() == 1) continue;
+    helped += relay.helpers() > 0 ? 1 : 0;
+    ASSERT_LE(relay.runners(), clusters);
+    ASSERT_EQ(relay.whole() % clusters, 0);
+    ASSERT_EQ(relay.whole() + relay.relayed(), units);
+    // In the order of the grid, each unit must meet its legs one after another.
+    std::vector<std::pair<int, int>> legs_and_steps(relay.relayed());
+    for (int cluster = 0; cluster < relay.runners(); ++cluster) {
+      const hopper::Relay::Leg leg = relay.first(cluster);
+      ASSERT_LT(leg.steps.begin, leg.steps.end);
+      for (int unit = leg.unit; unit >= 0; unit = relay.after(cluster, unit)) {
+        ASSERT_EQ(legs_and_steps.at(unit), std::pair(leg.index, leg.steps.begin));
+        legs_and_steps.at(unit) = {leg.index + 1, leg.steps.end};
+      }
+    }
+    ASSERT_EQ(std::ranges::count(legs_and_steps, std::pair(relay.legs(), steps)), relay.relayed());
+  }
+  EXPECT_GT(helped, 500);
+}
 
 TEST(HopperChoice, EveryProblemHasOneThatFitsItsDepth) {
   for (const Type type : kTypes) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <iostream>
+#include <map>
 #include <random>
 
 #include "bench/cuda/cases.hpp"
@@ -21,15 +22,17 @@ namespace hopper = cuda::hopper;
 
 void sweep(Gpu& gpu, const GemmProblem& problem, std::mt19937_64& generator) {
   const cuda::Device device = cuda::current_device();
-  const auto predicted = [&](const hopper::Choice& choice) {
-    return hopper::predict(problem, choice, device);
-  };
-  std::vector<hopper::Choice> list = hopper::choices(problem, device);
-  std::ranges::stable_sort(list, {}, predicted);
-  const double best = predicted(list[0]);
-  std::erase_if(list, [&](const hopper::Choice& choice) { return predicted(choice) > 1.5 * best; });
+  std::multimap<double, hopper::Choice> ranked;
+  for (const hopper::Choice& choice : hopper::choices(problem, device)) {
+    ranked.emplace(hopper::predict(problem, choice, device), choice);
+  }
+  const double best = ranked.begin()->first;
+  std::vector<hopper::Choice> list;
+  for (const auto& [predicted, choice] : ranked) {
+    if (predicted <= 1.35 * best) list.push_back(choice);
+  }
   // Half of what is timed is drawn at random, so that the model's blind spots show.
-  const std::size_t most = best > 1000 ? 4 : best > 200 ? 12 : best > 50 ? 28 : 64;
+  const std::size_t most = best > 1000 ? 4 : best > 200 ? 10 : best > 50 ? 24 : 48;
   if (list.size() > most) {
     std::shuffle(list.begin() + static_cast<std::ptrdiff_t>(most / 2), list.end(), generator);
     list.resize(most);
@@ -45,12 +48,12 @@ void sweep(Gpu& gpu, const GemmProblem& problem, std::mt19937_64& generator) {
   for (const hopper::Choice& choice : list) {
     job.launch = bind(hopper::plan(problem, choice), operands);
     check.reset_output();
-    const double seconds = gpu.timer.estimate(job);
+    const double seconds = gpu.timer.estimate(job, 2);
     try {
       check.verify();
     } catch (const WrongResult& wrong) {
       fmt::print(stderr, "{} {} {}: {}\n", name(problem.type), name(problem.layout),
-                 hopper::describe(choice, problem.type), wrong.what());
+                 hopper::describe(choice), wrong.what());
     }
     std::cout << Timing{device, problem, choice, seconds * 1e6};
   }
@@ -60,15 +63,17 @@ void sweep(Gpu& gpu, const GemmProblem& problem, std::mt19937_64& generator) {
 void run(double seconds, std::uint64_t seed) {
   Gpu gpu;
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(seconds);
-  constexpr std::array kTypes{Type::f16f32, Type::f32, Type::f16, Type::f64, Type::i8};
+  constexpr std::array kTypes{Type::f16f32, Type::f32, Type::f16,   Type::f16f32,
+                              Type::f64,    Type::i8,  Type::f16f32};
   std::mt19937_64 generator(seed);
   std::size_t turn = 0;
   for (Shape shape : schmoo(10000, seed)) {
     if (std::chrono::steady_clock::now() > deadline) return;
     const Type type = kTypes.at(turn++ % kTypes.size());
     const Layout layout{turn % 2 == 0 ? Order::n : Order::t, turn % 4 < 2 ? Order::n : Order::t};
-    // Schmoo shapes are never as thin as a small batch.
-    if (turn % 7 == 0) shape.n = std::int64_t{16} << generator() % 2;
+    // Schmoo shapes are never as thin as a small batch, nor as large as a model's weights.
+    if (turn % 9 == 0) shape.n = std::int64_t{1} << generator() % 7;
+    if (turn % 27 == 0) shape = {2048 + 2 * shape.m, shape.n, 2048 + round_up(shape.k, 256)};
     sweep(gpu, {type, layout, shape.m, shape.n, round_up(shape.k, type == Type::i8 ? 32 : 16)},
           generator);
   }

@@ -23,7 +23,7 @@ struct Timing {
     cuda::hopper::Shape& shape = choice.shape;
     each(shape.engine, shape.m, shape.n, shape.warps_m, shape.warps_n);
     each(choice.resident, choice.sharing.a, choice.sharing.b, choice.cluster_k, choice.slices,
-         choice.deep_buffers, choice.prepares, microseconds);
+         choice.deep_buffers, choice.transposes, choice.relays, microseconds);
   }
 };
 

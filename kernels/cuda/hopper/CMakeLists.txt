@@ -13,9 +13,10 @@ flopgate_hopper_objects(flopgate_hopper flopgate_kernels
   dmma_f64.cu
   repack.cu
   split.cu
+  splitter_f32.cu
   wgmma_bf16f32.cu
   wgmma_f16.cu
   wgmma_f16f32.cu
   wgmma_f32.cu
   wgmma_i8.cu)
-target_sources(flopgate_kernels PRIVATE choice.cpp model.cpp pipeline.cpp plan.cpp)
+target_sources(flopgate_kernels PRIVATE choice.cpp lookahead.cpp model.cpp pipeline.cpp plan.cpp)

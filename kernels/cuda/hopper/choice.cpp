@@ -35,11 +35,15 @@ void add_cuts(const GemmProblem& problem, const Device& device, Choice choice,
     if (cluster_k > 1 && !fits) break;
     list.push_back(choice);
   }
-  // Slices fill one wave, or even out a few ragged ones.
   choice.cluster_k = 1;
-  for (const int waves : {1, 2, 3, 5, 8}) {
+  choice.relays = true;
+  if (relay_of(problem, choice, device).legs() > 1) list.push_back(choice);
+  choice.relays = false;
+  // Slices fill one wave, or even out a few ragged ones. Half of a wave leaves room for the next
+  // launch.
+  for (const int halves : {choice.resident > 1 ? 1 : 2, 2, 4, 6, 10, 16}) {
     const std::int64_t slices =
-        std::min(waves * slots / tiles, steps / (waves == 1 ? 2 * shortest : 16));
+        std::min(halves * slots / 2 / tiles, steps / (halves <= 2 ? 2 * shortest : 16));
     if (slices <= choice.slices) continue;
     choice.slices = static_cast<int>(slices);
     list.push_back(choice);
@@ -50,8 +54,16 @@ void add_cuts(const GemmProblem& problem, const Device& device, Choice choice,
 void add_sharings(const GemmProblem& problem, const Device& device, Choice choice,
                   std::vector<Choice>& list) {
   const std::int64_t tiles = block_count(problem, choice);
-  for (const Sharing sharing : {Sharing{}, {true, false}, {false, true}, {true, true}}) {
-    if ((sharing.a && problem.n <= choice.shape.n) || (sharing.b && problem.m <= choice.shape.m)) {
+  constexpr auto kSharings =
+      std::to_array<Sharing>({{}, {1, 0}, {0, 1}, {1, 1}, {2, 0}, {0, 2}, {2, 1}, {1, 2}});
+  // Four blocks repay only a long k, and their parts of a stage must be whole swizzles of 8 rows.
+  const bool fours = choice.shape.engine != Engine::dmma && problem.k >= 6 * depth_of(problem.type);
+  for (const Sharing sharing : kSharings) {
+    const auto useful = [&](int bits, std::int64_t extent, int tile) {
+      return bits == 0 || (bits == 1 ? extent > tile : fours && extent > 2 * tile);
+    };
+    if (!useful(sharing.a, problem.n, choice.shape.n) ||
+        !useful(sharing.b, problem.m, choice.shape.m)) {
       continue;
     }
     choice.sharing = sharing;
@@ -69,8 +81,26 @@ void add_sharings(const GemmProblem& problem, const Device& device, Choice choic
 }  // namespace
 
 std::int64_t block_count(const GemmProblem& problem, const Choice& choice) {
-  return round_up(ceil_div(problem.m, choice.shape.m), choice.sharing.b ? 2 : 1) *
-         round_up(ceil_div(problem.n, choice.shape.n), choice.sharing.a ? 2 : 1);
+  return round_up(ceil_div(problem.m, choice.shape.m), 1 << choice.sharing.b) *
+         round_up(ceil_div(problem.n, choice.shape.n), 1 << choice.sharing.a);
+}
+
+int usable_sms(const Device& device, const Choice& choice) {
+  const int cluster = choice.cluster();
+  if (cluster <= 2) return device.sms;
+  const int percent = cluster == 3                          ? 89
+                      : cluster == 6                        ? 78
+                      : cluster == 8 && choice.resident > 1 ? 85
+                                                            : 91;
+  return std::max(1, device.sms * percent / 100);
+}
+
+Relay relay_of(const GemmProblem& problem, const Choice& choice, const Device& device) {
+  const std::int64_t units = block_count(problem, choice) / choice.cluster();
+  if (!choice.relays || units > 1 << 20) return {};
+  return {static_cast<int>(units),
+          std::max(1, usable_sms(device, choice) * choice.resident / choice.cluster()),
+          static_cast<int>(ceil_div(problem.k, depth_of(problem.type)))};
 }
 
 int tile_bytes(int extent, bool k_major, Type type) {
@@ -81,13 +111,22 @@ Staging stage(const GemmProblem& problem, const Choice& choice, const Device& de
   const Shape& shape = choice.shape;
   const Type type = problem.type;
   Staging staging;
+  const bool splitter = shape.engine == Engine::splitter;
+  const bool k_major_b = staged_k_major(input_b(problem), type, choice.transposes);
+  const int bytes_a =
+      tile_bytes(shape.m, staged_k_major(input_a(problem), type, choice.transposes), type);
+  // Rows beyond a thin B need no copy: wgmma may read A's there, as their products are dropped.
+  staging.rows_b = shape.n;
+  if (k_major_b && shape.engine == Engine::wgmma && type != Type::f32) {
+    const std::int64_t rows = round_up(problem.n, 8 << choice.sharing.b);
+    staging.rows_b = static_cast<int>(std::min<std::int64_t>(shape.n, rows));
+  }
   staging.offset_a =
-      tile_bytes(shape.n, staged_k_major(input_b(problem), type, choice.prepares), type);
-  staging.stage_bytes =
-      staging.offset_a +
-      tile_bytes(shape.m, staged_k_major(input_a(problem), type, choice.prepares), type);
+      std::max(tile_bytes(staging.rows_b, k_major_b, type), shape.n * kRowBytes - bytes_a);
+  staging.stage_bytes = staging.offset_a + bytes_a * (splitter ? 2 : 1);
   // The hardware keeps 1 KiB for each block.
-  const int room = device.shared_bytes_per_sm / choice.resident - 1024 - kHeaderBytes;
+  const int room = device.shared_bytes_per_sm / choice.resident - 1024 - kHeaderBytes -
+                   (splitter ? kScalesBytes : 0);
   const int buffer_set = shape.warps() * kBufferBytes;
   const auto element = static_cast<int>(size_of(output_scalar(type)));
   const int whole_tile =
@@ -96,35 +135,36 @@ Staging stage(const GemmProblem& problem, const Choice& choice, const Device& de
   if (choice.deep_buffers)
     fewest = std::min(whole_tile, (room - 3 * staging.stage_bytes) / buffer_set);
   fewest = choice.cluster_k > 1 ? 0 : std::max(fewest, 1);
-  staging.stages = std::min((room - fewest * buffer_set) / staging.stage_bytes, 16);
+  staging.stages = std::min((room - fewest * buffer_set) / staging.stage_bytes, splitter ? 8 : 16);
   const int spare = (room - staging.stages * staging.stage_bytes) / buffer_set;
   staging.buffers = fewest == 0 ? 0 : std::min(spare, std::max(2, whole_tile));
   return staging;
 }
 
-std::string describe(const Choice& choice, Type type) {
-  std::string text = choice.shape.engine == Engine::wgmma ? "wgmma " : "dmma ";
+std::string describe(const Choice& choice) {
+  std::string text = choice.shape.engine == Engine::dmma ? "dmma " : "wgmma ";
   text += std::to_string(choice.shape.m) + "x" + std::to_string(choice.shape.n);
   if (choice.resident > 1) text += " twice";
-  if (choice.sharing.a || choice.sharing.b) text += " sharing ";
-  if (choice.sharing.a) text += "A";
-  if (choice.sharing.b) text += "B";
+  if (choice.sharing.bits() > 0) text += " sharing ";
+  text += std::array{"", "A", "A4"}.at(choice.sharing.a);
+  text += std::array{"", "B", "B4"}.at(choice.sharing.b);
   if (choice.deep_buffers) text += " buffered";
-  if (choice.prepares) text += type == Type::i8 ? " transposing" : " splitting";
+  if (choice.transposes) text += " transposing";
+  if (choice.shape.engine == Engine::splitter) text += " splitting";
+  if (choice.relays) text += " relayed";
   if (choice.cluster_k > 1) text += " cluster " + std::to_string(choice.cluster_k);
   return text;
 }
 
 std::vector<Choice> choices(const GemmProblem& problem, const Device& device) {
-  const bool needs_work =
-      problem.type == Type::f32 || problem.layout.a == Order::n || problem.layout.b == Order::t;
+  const bool needs_work = problem.layout.a == Order::n || problem.layout.b == Order::t;
   std::vector<Choice> list;
   for (const Shape& shape : kShapes) {
     if (!suits(problem, shape)) continue;
     for (int resident = 1; resident <= (shape.fits_twice(problem.type) ? 2 : 1); ++resident) {
-      for (const bool prepares : {false, true}) {
-        if (prepares && !(needs_work && shape.can_prepare(problem.type))) continue;
-        const Choice choice{.shape = shape, .resident = resident, .prepares = prepares};
+      for (const bool transposes : {false, true}) {
+        if (transposes && !(needs_work && shape.can_transpose(problem.type))) continue;
+        const Choice choice{.shape = shape, .resident = resident, .transposes = transposes};
         if (stage(problem, choice, device).stages < 3) continue;
         add_sharings(problem, device, choice, list);
       }

@@ -9,106 +9,157 @@
 
 namespace flopgate::cuda::hopper {
 
+/// Tells the producers that a warp has done with a stage: lane i reports to the i-th block that
+/// writes to this one's stages. Each loop makes its own, or the tightest would spill everyone's.
+class Release {
+ public:
+  __device__ Release(const PipelineParams& p, Ring ring) {
+    const int lane = ptx::fresh_thread_index() % 32;
+    reports_ = lane < writers(p);
+    ring_ =
+        ptx::address_in(ptx::rank_in_cluster() ^ (reports_ ? writer_bits(p, lane) : 0), ring.base);
+  }
+
+  __device__ __forceinline__ void operator()(int stage, bool done = true) const {
+    ptx::barrier_arrive(Ring{ring_, stage}.free(), reports_ && done);
+  }
+
+ private:
+  bool reports_;
+  unsigned ring_;
+};
+
 template <class I>
 class Consumer {
  public:
   using Bands = typename I::Band[I::kBands];
 
-  /// Lane i reports to the i-th block that writes to this one's stages.
-  __device__ Consumer(const PipelineParams& p, std::byte* shared, Ring ring, int warp, int rank)
-      : p(p),
-        shared(shared),
-        ring(ring),
-        warp(warp),
-        reports(static_cast<int>(threadIdx.x % 32) < writers(p)),
-        writer_ring(ptx::address_in(reports ? rank ^ threadIdx.x % 32 : rank, ring.base)) {}
+  __device__ Consumer(const PipelineParams& p, std::byte* shared, Ring ring, int warp)
+      : p(p), shared(shared), ring(ring), warp(warp) {}
 
-  /// One stage's products stay in flight while the next stage's are issued, and `meanwhile` runs
-  /// during the last.
-  template <class Meanwhile>
-  __device__ __forceinline__ void by_wgmma(int steps, typename I::Band& sums, Meanwhile meanwhile) {
+  /// After each of the first few steps, `backlog` stores a piece of the tile before. `meanwhile`
+  /// runs during the last.
+  template <class Backlog, class Meanwhile>
+  __device__ __forceinline__ void by_wgmma(Range steps, typename I::Band& sums, Backlog& backlog,
+                                           Meanwhile meanwhile) {
+    const Release release(p, ring);
+    const int last = steps.end - 1;
+    // A lone warpgroup keeps one stage's products in flight while it starts the next stage's.
+    // Several keep the tensor cores busy between them, and so free each stage a step sooner.
+    constexpr bool kLags = I::kWarps == 4;
     const auto loop = [&]<class A, class B>(A, B) {
+      constexpr bool kBytes = I::kType == Type::i8;
+      constexpr bool kTransposes = kBytes && (A::value || B::value);
       int previous = 0;
-      int step = 0;
-#pragma unroll 1
-      do {
+      int step = steps.begin;
+      const auto start = [&](int valid) {
         ptx::barrier_wait(ring.full(), ring.lap);
-        constexpr bool kBytes = I::kType == Type::i8;
-        if constexpr (kBytes && (A::value || B::value)) transpose_stage<A::value, B::value>();
-        sums.template start<A::value && !kBytes, B::value && !kBytes>(descriptor_a(),
-                                                                      descriptor_b(), step > 0);
-        ptx::wgmma_wait<1>();
-        if (step > 0) release(previous);
+        if constexpr (kTransposes) transpose_stage<A::value, B::value>();
+        sums.template start<A::value && !kBytes, B::value && !kBytes>(
+            descriptor_a(), descriptor_b(), valid, step > steps.begin);
+      };
+      const auto whole_step = [&] {
+        start(4);
+        ptx::wgmma_wait<kLags ? 1 : 0>();
+        release(kLags ? previous : ring.stage, !kLags || step > steps.begin);
         previous = ring.stage;
         ring.advance(p);
-      } while (++step < steps);
+      };
+      backlog.trickle([&] {
+        if (kTransposes || step >= last) return;
+        whole_step();
+        ++step;
+      });
+#pragma unroll 1
+      for (; step < last; ++step) whole_step();
+      start(ceil_div(p.k - last * I::kDepth, I::kDepth / 4));
       meanwhile();
       ptx::wgmma_wait<0>();
       ptx::pin(sums.values);
-      release(previous);
+      if constexpr (kLags) release(previous, step > steps.begin);
+      release(ring.stage);
+      ring.advance(p);
     };
-    if constexpr (I::kType == Type::i8 && !I::kPrepares) {
+    if constexpr (I::kType == Type::i8 && !I::kTransposes) {
       loop(std::false_type{}, std::false_type{});
     } else {
       with_flags(p.mn_major_a, p.mn_major_b, loop);
     }
   }
 
-  /// Adds to `sums`, as do the next two.
-  __device__ __forceinline__ void by_halves(int steps, typename I::Band& sums) {
+  /// Adds to `sums`, as does by_dmma. The tile starts at (`row`, `column`).
+  __device__ __forceinline__ void by_halves(int steps, int row, int column,
+                                            typename I::Band& sums) {
+    const Release release(p, ring);
     do {
       ptx::barrier_wait(ring.full(), ring.lap);
       typename I::Band part;
+      const std::uint64_t b = descriptor_b();
+      meet(1);
       ptx::wgmma_begin();
 #pragma unroll
-      for (int i = 0; i < 3; ++i) part.start_split(descriptor_a(), descriptor_b(), i);
-      add(part, ring.stage, sums);
-      ring.advance(p);
-    } while (--steps > 0);
-  }
-
-  /// Splits each stage during the products of the one before. Stops at a stage that is unfit, and
-  /// returns the number of steps that it took.
-  __device__ __forceinline__ int by_splitting(Range steps, typename I::Band& sums,
-                                              Unscale* unscale) {
-    const StageSplitter<I::M, I::N, 32 * I::kWarps> splitter(p, warp);
-    Run values;
-    ptx::barrier_wait(ring.full(), ring.lap);
-    splitter.read(shared + ring.offset(p), values);
-    const RowScale scale(values);
-    // A short run that comes first has nothing to lean on, so it counts as a whole one.
-    if (!splitter.write(shared + ring.offset(p), SplitRun(values, scale, kRun))) return 0;
-    unscale[threadIdx.x] = scale.inverse();
-    ptx::sync_first<32 * I::kWarps>();
-#pragma unroll 1
-    for (int next = steps.begin + 1; next < steps.end; ++next) {
-      const std::uint64_t a = descriptor_a();
-      const std::uint64_t b = descriptor_b();
+      for (int i = 0; i < 3; ++i) {
+        part.start_split(descriptor_a(), [b](int piece) { return b + 2 * piece; }, i);
+      }
+      meet(0);
       const int stage = ring.stage;
       ring.advance(p);
-      // A warp stalls on starting a product until earlier ones are done, so they are spread out.
-      typename I::Band part;
-      const auto start = [&](int product) {
-        ptx::wgmma_begin();
-        part.start_split(a, b, product);
-      };
-      start(0);
+      finish(part);
+      release(stage);
+      add(part, sums);
+    } while (--steps > 0);
+    const Unscale* columns = p.scale_b + column + I::first_column(warp) + threadIdx.x % 32 / 4;
+    sums.unscale(p.scale_a + row, columns[0], columns[8]);
+  }
+
+  /// Splits the warp's rows of B on their way to the tensor cores. The warpgroup stops at a stage
+  /// that is unfit. Returns the number of steps that are left.
+  template <bool MnMajor>
+  __device__ __forceinline__ int by_splitting(Range steps, int column, typename I::Band& sums) {
+    const Release release(p, ring);
+    const FloatRows<MnMajor> rows(I::first_column(warp));
+    const bool outside = column + I::first_column(warp) >= p.output.n;
+    const auto read = [&](Quarters& values) { rows.read(shared + ring.offset(p), values); };
+    RowScales scales;
+    int step = steps.begin;
+#pragma unroll 1
+    while (true) {
       ptx::barrier_wait(ring.full(), ring.lap);
-      splitter.read(shared + ring.offset(p), values);
-      start(1);
-      const SplitRun halves(values, scale, min(kRun, p.k - next * kRun));
-      start(2);
-      const bool fit = splitter.write(shared + ring.offset(p), halves);
-      add(part, stage, sums);
-      if (!fit) return next - steps.begin;
-      ptx::sync_first<32 * I::kWarps>();
+      Quarters values;
+      read(values);
+      if (step == steps.begin) scales = RowScales(values);
+      const SplitRuns halves(values, scales);
+      ptx::barrier_wait(ring.split(), ring.lap);
+      const bool fit_a =
+          stage_scales<I>(p, shared, ring.stage)[min(threadIdx.x % 128, I::M - 1)] < kUnfit;
+      typename I::Band part;
+      meet(1, step == steps.begin);
+      ptx::wgmma_begin();
+#pragma unroll
+      for (int i = 0; i < 3; ++i) {
+        part.start_split(descriptor_a(I::M), [&](int piece) { return halves.operand(piece); }, i);
+      }
+      meet(0, step == steps.begin);
+      const Screening screening(halves, valid_values(p, steps, step));
+      const bool fit =
+          ptx::all_of_warpgroup(warp / 4, fit_a & screening.passes(scales, outside, read));
+      finish(part);
+      if (!fit) break;
+      release(ring.stage, step + 1 < steps.end);
+      add(part, sums);
+      if (++step == steps.end) break;
+      ring.advance(p);
     }
-    by_halves(1, sums);
-    return steps.end - steps.begin;
+    if (step > steps.begin) {
+      sums.unscale(stage_scales<I>(p, shared, ring.stage), scales.inverse(0), scales.inverse(1));
+    }
+    if (step == steps.end) leave_stage(release);
+    return steps.end - step;
   }
 
   __device__ __forceinline__ void by_dmma(int steps, Bands& bands) {
     using T = typename I::Result;
+    const Release release(p, ring);
     DmmaSums<T, I::kRows, I::kBands> sums;
     const auto each_sum = [&](auto visit) {
 #pragma unroll
@@ -125,31 +176,37 @@ class Consumer {
       const DmmaTile<T, B::value> b(shared, 0, I::first_column(warp));
 #pragma unroll 1
       do {
-        ptx::barrier_wait(ring.full(), ring.lap);
+        ptx::barrier_wait(I::kEngine == Engine::splitter ? ring.split() : ring.full(), ring.lap);
         sums.add(ring.offset(p), a, b);
-        // Without the fence the next copy can overtake this warp's last reads of the stage.
-        ptx::fence_shared();
-        __syncwarp();
-        release(ring.stage);
-        ring.advance(p);
+        leave_stage(release);
       } while (--steps > 0);
     });
     each_sum([](T& narrow, double wide) { narrow = static_cast<T>(wide); });
   }
 
  private:
-  /// Waits for the products of a stage of halves.
-  __device__ __forceinline__ void add(typename I::Band& part, int stage, typename I::Band& sums) {
+  /// Two warpgroups that started their products together would also add them up together, while the
+  /// tensor cores idled. So the first comes here after starting them, and the second before.
+  __device__ __forceinline__ void meet(int warpgroup, bool now = true) const {
+    if (I::kWarps == 8 && now && warp / 4 == warpgroup) ptx::sync_first<256>();
+  }
+
+  __device__ __forceinline__ static void finish(typename I::Band& part) {
     ptx::wgmma_wait<0>();
     ptx::pin(part.values);
-    release(stage);
+  }
+
+  __device__ __forceinline__ static void add(const typename I::Band& part, typename I::Band& sums) {
 #pragma unroll
     for (int i = 0; i < I::Band::kCount; ++i) sums.values[i] += part.values[i];
   }
 
-  /// Tells the producers that this warp has done with a stage.
-  __device__ __forceinline__ void release(int stage) const {
-    if (reports) ptx::barrier_arrive(Ring{writer_ring, stage}.free());
+  /// Without the fence the next copy can overtake this warp's last reads of the stage.
+  __device__ __forceinline__ void leave_stage(const Release& release) {
+    ptx::fence_shared();
+    __syncwarp();
+    release(ring.stage);
+    ring.advance(p);
   }
 
   template <bool A, bool B>
@@ -166,8 +223,8 @@ class Consumer {
     ptx::sync_first<32 * I::kWarps>();
   }
 
-  __device__ std::uint64_t descriptor_a() const {
-    return ptx::tile_descriptor(ring.base + ring.offset(p) + p.offset_a);
+  __device__ std::uint64_t descriptor_a(int row = 0) const {
+    return ptx::tile_descriptor(ring.base + ring.offset(p) + p.offset_a + row * kRowBytes);
   }
   __device__ std::uint64_t descriptor_b() const {
     return ptx::tile_descriptor(ring.base + ring.offset(p) + warp / 4 * 64 * kRowBytes);
@@ -177,8 +234,6 @@ class Consumer {
   std::byte* shared;
   Ring ring;
   int warp;
-  bool reports;
-  unsigned writer_ring;
 };
 
 }  // namespace flopgate::cuda::hopper

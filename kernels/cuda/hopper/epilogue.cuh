@@ -3,7 +3,6 @@
 // that global stores are whole lines. Each warp has its own buffers and waits for no other.
 
 #include "kernels/cuda/hopper/cluster_sum.cuh"
-#include "kernels/cuda/hopper/halves.cuh"
 #include "kernels/cuda/hopper/instance.cuh"
 #include "kernels/cuda/ptx/grid.cuh"
 
@@ -20,6 +19,14 @@ class Epilogue {
   static constexpr int kPieces = kChunks * I::kBands;
   static constexpr int kWholePieces = I::kRows / kChunkRows * I::kBands;
 
+  /// Whole pieces that can wait in spare registers, to leave one by one during the next tile. A
+  /// wave's results would otherwise reach L2 all at once, while the tensor cores idle.
+  static constexpr int kHeld = std::min(kWholePieces, I::kSpareRegisters / 16);
+
+  struct Piece {
+    Pair pairs[kChunkRows / 8][2];
+  };
+
   struct Origin {
     int row;
     int column;
@@ -29,10 +36,11 @@ class Epilogue {
   __device__ Epilogue(const PipelineParams& p, std::byte* stages, int warp)
       : p_(p), stages_(stages), warp_(warp) {}
 
-  /// The block's tile starts at (`tile_row`, `tile_column`) of C.
+  /// The block's tile starts at (`tile_row`, `tile_column`) of C. If the block `goes_on`, some
+  /// results may be left for trickle().
   __device__ __forceinline__ void operator()(Band (&bands)[I::kBands], int tile_row,
-                                             int tile_column, int slice, int rank) {
-    if (p_.output.alpha != 1) {
+                                             int tile_column, int slice, int rank, bool goes_on) {
+    if (p_.scales) {
 #pragma unroll
       for (Band& band : bands) band.scale(static_cast<Wide<Result>>(p_.output.alpha));
     }
@@ -48,14 +56,15 @@ class Epilogue {
     // A piece that is cut short would overwrite the next tile's rows, so it takes ordinary stores.
     int first_plain = 0;
     if (kWholePieces > 0 && p_.tensor_stores) {
-      if (p_.buffers >= kWholePieces) {
-        copy_out<kWholePieces>(bands, origin);
-      } else if (p_.buffers >= 4) {
-        copy_out<4>(bands, origin);
-      } else if (p_.buffers >= 2) {
-        copy_out<2>(bands, origin);
+      const bool holds = kHeld > 0 && goes_on && p_.buffers < kWholePieces;
+      if (holds) {
+        copy_out<kWholePieces - kHeld>(bands, origin);
+#pragma unroll
+        for (int i = 0; i < kHeld; ++i) take(bands, kWholePieces - kHeld + i, held_[i]);
+        held_origin_ = origin;
+        holding_ = true;
       } else {
-        copy_out<1>(bands, origin);
+        copy_out<kWholePieces>(bands, origin);
       }
       if (kWholePieces == kPieces) return;
       first_plain = kWholePieces;
@@ -77,21 +86,39 @@ class Epilogue {
     }
   }
 
-  /// Undoes the scaling of split floats, given that of the tile's rows and columns. The scales are
-  /// powers of two: nothing is rounded.
-  __device__ __forceinline__ void unscale(Band& sums, const Unscale* rows,
-                                          const Unscale* columns) const {
-    rows += lane() % 4 * 2;
-    columns += I::first_column(warp_) + lane() / 4;
-    const float by_column[2] = {as_float(columns[0]), as_float(columns[8])};
+  /// The short way for a block's last tile, where nothing else hides the time that decisions take.
+  /// All consumers come here, and the stages serve as buffers.
+  __device__ __forceinline__ void conclude(const Band (&bands)[I::kBands], int tile_row,
+                                           int tile_column) const {
+    const Origin origin{tile_row + I::first_row(warp_), tile_column + I::first_column(warp_)};
+    if constexpr (I::kStoresDirectly) {
+      store(bands, origin);
+    } else {
+      ptx::await_stores<0>();
+      ptx::sync_first<32 * I::kWarps>();
 #pragma unroll
-    for (int block = 0; block < I::kRows / 8; ++block) {
-      const auto by_row = *reinterpret_cast<const Pack<Unscale, 2>*>(rows + 8 * block);
-#pragma unroll
-      for (int i = 0; i < 4; ++i) {
-        sums.values[4 * block + i] *= as_float(by_row.at[i % 2]) * by_column[i / 2];
+      for (int piece = 0; piece < kPieces; ++piece) {
+        send(bands, origin, piece, 1, stages_ + warp_ * kPieces * kBufferBytes, kPieces);
       }
     }
+  }
+
+  /// Sends the pieces that are held, if any, each after a call of `step`.
+  template <class Step>
+  __device__ __forceinline__ void trickle(Step step) {
+    // The vote tells the compiler that a warp agrees on this.
+    if (kHeld > 0 && __any_sync(~0U, holding_) != 0) {
+#pragma unroll
+      for (int i = 0; i < kHeld; ++i) {
+        step();
+        ptx::await_stores<0>();
+        send(held_[i], held_origin_, kWholePieces - kHeld + i, 1, buffer(0), 1);
+      }
+    }
+    // This frees the registers.
+    holding_ = false;
+#pragma unroll
+    for (Piece& piece : held_) piece = {};
   }
 
   /// Shared memory must outlive the stores that read it.
@@ -113,54 +140,106 @@ class Epilogue {
     return stages_ + p_.stages * p_.stage_bytes + (warp_ * p_.buffers + index) * kBufferBytes;
   }
 
-  /// Sends the whole pieces by tensor copies, through `Buffers` buffers. The first round fills them
-  /// all behind one fence; after that, each piece waits only for the buffer that it needs.
-  template <int Buffers>
+  /// Sends the first `Count` pieces by tensor copies.
+  template <int Count>
   __device__ __forceinline__ void copy_out(const Band (&bands)[I::kBands], Origin origin) const {
-    if constexpr (Buffers > 0 && Buffers <= kWholePieces) {
-      const int first = first_byte();
-      std::byte* buffers = buffer(0);
-      const auto send = [&](int begin, int end) {
-        __syncwarp();
-#pragma unroll
-        for (int piece = begin; piece < end; ++piece) {
-          stage(bands, piece, buffers + piece % Buffers * kBufferBytes, first);
-        }
-        ptx::fence_shared();
-        __syncwarp();
-        if (!ptx::elect()) return;
-#pragma unroll
-        for (int piece = begin; piece < end; ++piece) {
-          const Origin at = place(origin, piece);
-          ptx::tensor_store(p_.c, at.row, at.column,
-                            ptx::shared_address(buffers) + piece % Buffers * kBufferBytes);
-        }
-      };
+    if (p_.buffers >= Count) {
+      copy_through<Count, Count>(bands, origin);
+    } else if (p_.buffers >= 4) {
+      copy_through<Count, 4>(bands, origin);
+    } else if (p_.buffers >= 2) {
+      copy_through<Count, 2>(bands, origin);
+    } else {
+      copy_through<Count, 1>(bands, origin);
+    }
+  }
+
+  /// The first round fills all the buffers behind one fence; after that, each piece waits only for
+  /// the buffer that it needs.
+  template <int Count, int Buffers>
+  __device__ __forceinline__ void copy_through(const Band (&bands)[I::kBands],
+                                               Origin origin) const {
+    if constexpr (Buffers > 0 && Buffers <= Count) {
       ptx::await_stores<0>();
-      send(0, Buffers);
+      send(bands, origin, 0, Buffers, buffer(0), Buffers);
 #pragma unroll
-      for (int piece = Buffers; piece < kWholePieces; ++piece) {
+      for (int piece = Buffers; piece < Count; ++piece) {
         ptx::await_stores<Buffers - 1>();
-        send(piece, piece + 1);
+        send(bands, origin, piece, 1, buffer(0), Buffers);
       }
     }
   }
 
-  __device__ __forceinline__ static void stage(const Band (&bands)[I::kBands], int piece,
-                                               std::byte* buffer, int first) {
-    const Band& sums = bands[piece % I::kBands];
-    const int chunk = piece / I::kBands;
+  /// Sends `count` pieces of `source`, from `begin` on. They take the `kept` buffers in turn.
+  template <class Source>
+  __device__ __forceinline__ void send(const Source& source, Origin origin, int begin, int count,
+                                       std::byte* buffers, int kept) const {
+    const int first = first_byte();
+    __syncwarp();
 #pragma unroll
-    for (int i = 0; i < kChunkRows / 8; ++i) {
-      const int block = chunk * (kChunkRows / 8) + i;
-      std::byte* target = buffer + (first ^ i * 8 * static_cast<int>(sizeof(Result)));
+    for (int piece = begin; piece < begin + count; ++piece) {
+      stage(source, piece, buffers + piece % kept * kBufferBytes, first);
+    }
+    ptx::fence_shared();
+    __syncwarp();
+    if (!ptx::elect()) return;
 #pragma unroll
-      for (int half = 0; half < 2; ++half) {
-        if (block < I::kRows / 8) {
-          *reinterpret_cast<Pair*>(target + 8 * half * kRowBytes) = sums.pair(block, half);
+    for (int piece = begin; piece < begin + count; ++piece) {
+      const Origin at = place(origin, piece);
+      ptx::tensor_store(p_.c, at.row, at.column,
+                        ptx::shared_address(buffers) + piece % kept * kBufferBytes,
+                        p_.c_overflows_l2);
+    }
+  }
+
+  __device__ __forceinline__ void store(const Band (&bands)[I::kBands], Origin origin) const {
+    const int row = origin.row + lane() % 4 * 2;
+#pragma unroll
+    for (int eight = 0; eight < 2 * I::kBands; ++eight) {
+      const int column = origin.column + 8 * eight + lane() / 4;
+      Result* target = static_cast<Result*>(p_.output.data) + column * p_.output.ld + row;
+      const int rows = column < p_.output.n ? p_.output.m - row : 0;
+#pragma unroll
+      for (int block = 0; block < I::kRows / 8; ++block) {
+        if (8 * block < rows) {
+          *reinterpret_cast<Pair*>(target + 8 * block) = bands[eight / 2].pair(block, eight % 2);
         }
       }
     }
+  }
+
+  __device__ __forceinline__ static void take(const Band (&bands)[I::kBands], int index,
+                                              Piece& piece) {
+    const int first = index / I::kBands * kChunkRows;
+#pragma unroll
+    for (int i = 0; i < kChunkRows / 8; ++i) {
+#pragma unroll
+      for (int half = 0; half < 2; ++half) {
+        if (first + 8 * i < I::kRows)
+          piece.pairs[i][half] = bands[index % I::kBands].pair(first / 8 + i, half);
+      }
+    }
+  }
+
+  __device__ __forceinline__ static void stage(const Piece& piece, int index, std::byte* buffer,
+                                               int first) {
+    const int rows = I::kRows - index / I::kBands * kChunkRows;
+#pragma unroll
+    for (int i = 0; i < kChunkRows / 8; ++i) {
+      std::byte* target = buffer + (first ^ i * 8 * static_cast<int>(sizeof(Result)));
+#pragma unroll
+      for (int half = 0; half < 2; ++half) {
+        if (8 * i < rows)
+          *reinterpret_cast<Pair*>(target + 8 * half * kRowBytes) = piece.pairs[i][half];
+      }
+    }
+  }
+
+  __device__ __forceinline__ static void stage(const Band (&bands)[I::kBands], int index,
+                                               std::byte* buffer, int first) {
+    Piece piece;
+    take(bands, index, piece);
+    stage(piece, index, buffer, first);
   }
 
   /// Ordinary stores, for what a tensor copy cannot do: beta, or a C that is not aligned.
@@ -203,6 +282,9 @@ class Epilogue {
   const PipelineParams& p_;
   std::byte* stages_;
   int warp_;
+  Piece held_[std::max(kHeld, 1)] = {};
+  Origin held_origin_ = {};
+  bool holding_ = false;
 };
 
 }  // namespace flopgate::cuda::hopper

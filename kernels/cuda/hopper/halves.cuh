@@ -21,72 +21,155 @@
 namespace flopgate::cuda::hopper {
 
 inline constexpr int kRun = 32;
-using Run = float[kRun];
 
-class RowScale {
- public:
-  __device__ __forceinline__ explicit RowScale(const Run& first) {
-    float top = 0;
-#pragma unroll
-    for (const float value : first) top = fmaxf(top, fabsf(value));
-    anchored_ = top != 0;
-    exponent_ = top == 0 ? 0 : 11 - ((__float_as_int(top) >> 23) - 127);
-  }
+/// A warp splits a run of 16 rows at a time. Four neighbouring lanes share two rows, and each has
+/// a quarter of both.
+using Quarters = float[2][kRun / 4];
 
-  /// Whether the first run was not zero.
-  __device__ bool anchored() const { return anchored_; }
-  /// The product of two scales must be a normal float.
-  __device__ bool in_range() const { return abs(exponent_) <= 60; }
-  __device__ float factor() const { return __uint_as_float((127U + exponent_) << 23); }
-  __device__ Unscale inverse() const { return static_cast<Unscale>((127U - exponent_) << 7); }
+/// Where along k the halves at `index` of a run come from. Any order serves that both inputs agree
+/// on; in this one, neither major meets a bank conflict.
+constexpr int source_of(int index) { return index ^ (index & 4) * 4; }
 
- private:
-  int exponent_ = 0;
-  bool anchored_ = false;
-};
+template <class T, class Combine>
+__device__ __forceinline__ T over_quarters(T value, Combine combine) {
+  value = combine(value, __shfl_xor_sync(~0U, value, 1));
+  return combine(value, __shfl_xor_sync(~0U, value, 2));
+}
 
 __device__ inline float as_float(Unscale scale) { return __uint_as_float(unsigned{scale} << 16); }
 
-/// A run's 32 high halves and then its 32 low ones.
-struct SplitRun {
-  Pack<__half2, 4> pieces[8];
-  bool fit;
-
-  /// A last run that is cut short to `valid` values is mostly padding, so it leans on the
-  /// first run and needs only to fit. If the first run is zero, it must be zero too.
-  __device__ __forceinline__ SplitRun(const Run& values, RowScale scale, int valid) {
-    const float factor = scale.factor();
-    __half2 tops{};
+/// The scales of a lane's two rows.
+class RowScales {
+ public:
+  RowScales() = default;
+  __device__ __forceinline__ explicit RowScales(const Quarters& first) {
 #pragma unroll
-    for (int i = 0; i < kRun / 2; ++i) {
-      const __half2 high = __floats2half2_rn(values[2 * i] * factor, values[2 * i + 1] * factor);
-      const float2 kept = __half22float2(high);
-      pieces[i / 4].at[i % 4] = high;
-      pieces[4 + i / 4].at[i % 4] = __floats2half2_rn(fmaf(values[2 * i], factor, -kept.x),
-                                                      fmaf(values[2 * i + 1], factor, -kept.y));
-      tops = __hmax2_nan(tops, __habs2(high));
+    for (int row = 0; row < 2; ++row) {
+      float top = 0;
+#pragma unroll
+      for (const float value : first[row]) top = fmaxf(top, fabsf(value));
+      top = over_quarters(top, [](float x, float y) { return fmaxf(x, y); });
+      const int exponent = 11 - ((__float_as_int(top) >> 23) - 127);
+      // The product of two scales must be a normal float. NaN makes every run unfit.
+      factors_[row] = top == 0              ? -1
+                      : abs(exponent) <= 60 ? __uint_as_float((127U + exponent) << 23)
+                                            : NAN;
     }
-    const __half largest = __hmax_nan(tops.x, tops.y);
-    const __half2 bound = __half2half2(largest) * __float2half2_rn(0x1p-5F);
-    __half2 below{};
+  }
+
+  /// Whether the first run was not zero.
+  __device__ bool anchored(int row) const { return factors_[row] > 0; }
+  __device__ float factor(int row) const { return fabsf(factors_[row]); }
+  __device__ Unscale inverse(int row) const {
+    return static_cast<Unscale>((254U << 7) - (__float_as_uint(factor(row)) >> 16));
+  }
+
+ private:
+  float factors_[2];
+};
+
+/// The halves of a lane's quarters, in pairs.
+struct SplitRuns {
+  using Pairs = __half2[4][2];
+  Pairs high;
+  Pairs low;
+
+  SplitRuns() = default;
+  __device__ __forceinline__ SplitRuns(const Quarters& values, const RowScales& scales) {
 #pragma unroll
-    for (int i = 0; i < kRun / 2; ++i) below += __hlt2(__habs2(pieces[i / 4].at[i % 4]), bound);
-    const float top = largest;
-    const float small = static_cast<float>(below.x + below.y) - static_cast<float>(kRun - valid);
-    const bool leans = valid < kRun;
-    const float support = leans && scale.anchored() ? fmaxf(top, 512) : top;
-    const float ceiling = leans && !scale.anchored() ? 0 : 65504;
+    for (int i = 0; i < 4; ++i) {
+#pragma unroll
+      for (int row = 0; row < 2; ++row) {
+        const float factor = scales.factor(row);
+        const float x = values[row][2 * i];
+        const float y = values[row][2 * i + 1];
+        high[i][row] = __floats2half2_rn(x * factor, y * factor);
+        const float2 kept = __half22float2(high[i][row]);
+        low[i][row] = __floats2half2_rn(fmaf(x, factor, -kept.x), fmaf(y, factor, -kept.y));
+      }
+    }
+  }
+
+  /// Sixteen rows by sixteen halves: 0 and 1 are high, 2 and 3 low.
+  __device__ __forceinline__ uint4 operand(int index) const {
+    const Pairs& pairs = index < 2 ? high : low;
+    const int i = index % 2 * 2;
+    return bits_as<uint4>(
+        Pack<__half2, 4>{pairs[i][0], pairs[i][1], pairs[i + 1][0], pairs[i + 1][1]});
+  }
+};
+
+/// The three tests. A last run that is cut short to `valid` values is mostly padding, so it leans
+/// on the first run and needs only to fit. If the first run is zero, it must be zero too.
+class Screening {
+ public:
+  Screening() = default;
+  /// Has no branch, so that the waits for other lanes can hide behind nearby work.
+  __device__ __forceinline__ Screening(const SplitRuns& halves, int valid) : leans_(valid < kRun) {
+    tops_ = over_rows(
+        halves.high, [](__half2 x, int) { return __habs2(x); },
+        [](__half2 x, __half2 y) { return __hmax2_nan(x, y); });
+    const __half2 bounds = tops_ * both(0x1p-5F);
+    const auto below = [&](__half2 x, int row) {
+      return __hlt2(__habs2(x), row == 0 ? __low2half2(bounds) : __high2half2(bounds));
+    };
+    smalls_ = over_rows(halves.high, below, [](__half2 x, __half2 y) { return x + y; }) -
+              both(kRun - valid);
+  }
+
+  /// Whether all of the warp's rows pass, as they do if they lie `outside` the input. `read` gives
+  /// the values again, which is seldom needed.
+  template <class Read>
+  __device__ __forceinline__ bool passes(const RowScales& scales, bool outside, Read read) const {
     // In a run that reaches 16, tiny values are among the small ones, which are seldom enough to
     // be worth telling apart.
-    float tiny = small;
-    if (top < 16 || 256 * small > support) {
-      tiny = 0;
-      const float half_unit = 0.5F * as_float(scale.inverse());
+    const bool plain = __hbge2(tops_, __hmax2(smalls_ * both(256), both(16))) &
+                       __hble2(tops_, both(kLargest)) & __hblt2(smalls_, both(kRun / 2.0F)) &
+                       (!leans_ | (scales.anchored(0) & scales.anchored(1)));
+    if (__all_sync(~0U, plain | outside) != 0) return true;
+
+    Quarters values;
+    read(values);
+    bool passed = true;
 #pragma unroll
-      for (const float value : values) tiny += fabsf(value) < half_unit && value != 0 ? 1 : 0;
+    for (int row = 0; row < 2; ++row) {
+      const float half_unit = 0.5F * as_float(scales.inverse(row));
+      float tiny = 0;
+#pragma unroll
+      for (const float value : values[row]) tiny += fabsf(value) < half_unit && value != 0 ? 1 : 0;
+      tiny = over_quarters(tiny, [](float x, float y) { return x + y; });
+      const float top = row == 0 ? tops_.x : tops_.y;
+      const float small = row == 0 ? smalls_.x : smalls_.y;
+      const float support = leans_ && scales.anchored(row) ? fmaxf(top, 512) : top;
+      const float ceiling = leans_ && !scales.anchored(row) ? 0 : kLargest;
+      passed &= top <= ceiling && 2 * small < kRun && 256 * tiny <= support;
     }
-    fit = scale.in_range() && top <= ceiling && 2 * small < kRun && 256 * tiny <= support;
+    return __all_sync(~0U, passed) != 0;
   }
+
+ private:
+  static constexpr float kLargest = 65504;
+
+  __device__ static __half2 both(float value) { return __float2half2_rn(value); }
+
+  /// Combines a function of the high halves over each whole run, and returns both rows' results.
+  template <class Map, class Combine>
+  __device__ __forceinline__ static __half2 over_rows(const SplitRuns::Pairs& high, Map map,
+                                                      Combine combine) {
+    __half2 rows[2];
+#pragma unroll
+    for (int row = 0; row < 2; ++row) {
+      rows[row] = combine(combine(map(high[0][row], row), map(high[1][row], row)),
+                          combine(map(high[2][row], row), map(high[3][row], row)));
+    }
+    return over_quarters(combine(__lows2half2(rows[0], rows[1]), __highs2half2(rows[0], rows[1])),
+                         combine);
+  }
+
+  /// For each row: the largest half, and the count of those under 2^-5 of it.
+  __half2 tops_;
+  __half2 smalls_;
+  bool leans_;
 };
 
 }  // namespace flopgate::cuda::hopper

@@ -19,10 +19,12 @@ struct Instance {
   static constexpr int kBands = N / kShapes[Index].warps_n / 16;
   static constexpr int kThreads = kShapes[Index].threads(kType);
   static constexpr bool kFitsTwice = kShapes[Index].fits_twice(kType);
-  static constexpr bool kMovesRegisters = kShapes[Index].moves_registers(kType);
-  static constexpr bool kPrepares = kShapes[Index].can_prepare(kType);
+  static constexpr Registers kRegisters = kShapes[Index].registers(kType);
+  static constexpr int kSpareRegisters = kShapes[Index].spare_registers(kType);
+  static constexpr bool kStoresDirectly = kShapes[Index].stores_directly(kType);
+  static constexpr bool kTransposes = kShapes[Index].can_transpose(kType);
   static constexpr bool kSumsInCluster = kShapes[Index].can_sum_in_cluster(kType);
-  static constexpr bool kSplits = kType == Type::f32 && kEngine == Engine::wgmma;
+  static constexpr bool kTakesHalves = kType == Type::f32 && kEngine == Engine::wgmma;
   /// Elements of k in a stage.
   static constexpr int kDepth = depth_of(kType);
 

@@ -1,35 +1,36 @@
 #pragma once
-// What a block does while the stream's previous kernel is still running. It may not read its inputs
-// yet, but it may have L2 fetch them: whatever that kernel then writes to them lands in L2 too.
 
-#include "kernels/cuda/hopper/pipeline.hpp"
+#include "kernels/cuda/hopper/lookahead.hpp"
 #include "kernels/cuda/ptx/grid.cuh"
 #include "kernels/cuda/ptx/hopper.cuh"
 
 namespace flopgate::cuda::hopper {
 
-/// The grid's threads deal out the inputs' cache lines in the order of k, `Depth` elements to a
-/// line. They stop once the barrier `started` has passed, so that the block's own copies do not
-/// queue behind them.
+/// The threads deal out the lines, `Depth` elements to each. They stop once the barrier `started`
+/// has passed, so that the block's own copies do not queue behind them. A warp keeps together, or
+/// the compiler would doubt that it ever meets again.
 template <int Depth>
-__device__ __forceinline__ void look_ahead(const Lookahead& ahead, unsigned started) {
-  const int lines_a = round_up(ahead.inputs[0].extent, Depth);
-  const int lines = lines_a + round_up(ahead.inputs[1].extent, Depth);
+__device__ __forceinline__ void look_ahead(const Lookahead& ahead, int warp, unsigned started) {
+  const int blocks =
+      static_cast<int>(blockIdx.x) < ahead.early_blocks ? ahead.early_blocks : gridDim.x;
 #pragma unroll 1
-  for (int line = blockIdx.x * Lookahead::kThreads + threadIdx.x;
-       line < ahead.lines && !ptx::barrier_passed(started);
-       line += gridDim.x * Lookahead::kThreads) {
-    const int k = line / lines * Depth;
-    const bool second = line % lines >= lines_a;
-    const Input& input = ahead.inputs[second ? 1 : 0];
-    const int index = line % lines - (second ? lines_a : 0);
-    const int across = ceil_div(input.extent, Depth);
-    const int outer = input.k_major ? index : k + index / across;
-    const int inner = input.k_major ? k : index % across * Depth;
-    if (outer < input.outer()) {
+  for (int first = blockIdx.x * Lookahead::kThreads + 32 * warp;
+       first < ahead.lines && __any_sync(~0U, ptx::barrier_passed(started, 0)) == 0;
+       first += blocks * Lookahead::kThreads) {
+    const int step = ahead.in_step.quotient(first);
+    const int within = first - step * ahead.in_step.value();
+    const int which = within < ahead.in_step_of_a ? 0 : 1;
+    const Input& input = ahead.inputs[which];
+    const int index = within - which * ahead.in_step_of_a + threadIdx.x % 32;
+    const int down = ahead.lines_across[which].quotient(index);
+    const int across = index - down * ahead.lines_across[which].value();
+    const int outer = input.k_major ? index : step * Depth + down;
+    const int inner = (input.k_major ? step : across) * Depth;
+    if (outer < input.outer() && inner < input.inner()) {
       ptx::prefetch_l2(static_cast<const std::byte*>(input.data) +
                        (outer * input.ld + inner) * (kRowBytes / Depth));
     }
+    __syncwarp();
   }
 }
 

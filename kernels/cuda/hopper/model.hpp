@@ -64,6 +64,20 @@ struct Costs {
   /// Starting: per 256 rows of the first stage, for a block that needs a whole SM, and per shared
   /// input.
   double ramp, whole, sharing;
+  /// A relay: fixed, per 64 KiB that the last leg adds, and per 64 KiB that a helper hands over.
+  double relay, relay_sums, relay_help;
+  /// What shows of an epilogue before the last if half of the results wait in registers.
+  double held;
+  /// Where four blocks share an input: the factor on a step, and the cost of starting.
+  double fours, fours_start;
+  /// Per megabyte: written from tiles of 64 rows, and less from higher ones; and read, times the
+  /// share of the SMs that have no block.
+  double narrow, idle;
+  /// The megabytes that a block looks ahead at in a microsecond.
+  double pace;
+  /// The factor on requests where clusters of whole SMs crowd into a few of the GPU's groups, and
+  /// the cost per megabyte that some blocks look ahead at for others.
+  double packed, covering;
 };
 
 /// One row for each kind of arithmetic.

@@ -38,20 +38,6 @@ CUtensorMap tensor_map(const void* data, int element, std::int64_t inner, std::i
   return map;
 }
 
-Lookahead plan_lookahead(const GemmProblem& problem, const Choice& choice, const Device& device) {
-  const Type type = problem.type;
-  Lookahead ahead{{input_a(problem), input_b(problem)}};
-  std::int64_t lines = 0;
-  for (Input& input : ahead.inputs) {
-    if (choice.splits_first(type) || needs_repack(input, type, choice.prepares)) input = {};
-    lines +=
-        std::int64_t{round_up(input.extent, depth_of(type))} * ceil_div(input.k, depth_of(type));
-  }
-  ahead.lines =
-      static_cast<int>(std::min<std::int64_t>(lines, lookahead_bytes(device) / kRowBytes));
-  return ahead;
-}
-
 PipelineParams arrange(const GemmProblem& problem, const Choice& choice, const Input& a,
                        const Input& b) {
   const Type type = problem.type;
@@ -59,21 +45,25 @@ PipelineParams arrange(const GemmProblem& problem, const Choice& choice, const I
   const Shape& shape = choice.shape;
   PipelineParams p{};
   p.sharing = choice.sharing;
+  p.sharers_a = (1 << (1 << choice.sharing.a)) - 1;
+  for (int i = 0; i < 1 << choice.sharing.b; ++i) p.sharers_b |= 1 << (i << choice.sharing.a);
   p.mn_major_a = !a.k_major;
   p.mn_major_b = !b.k_major;
-  p.prepares = choice.prepares;
   p.cluster_k = choice.cluster_k;
   p.k = a.k;
   p.columns_each = Divisor(ceil_div(shape.n, choice.cluster_k));
-  const int units_m = ceil_div(a.extent, shape.m * (choice.sharing.b ? 2 : 1));
-  const int units_n = ceil_div(b.extent, shape.n * (choice.sharing.a ? 2 : 1));
+  const int units_m = ceil_div(a.extent, shape.m << choice.sharing.b);
+  const int units_n = ceil_div(b.extent, shape.n << choice.sharing.a);
   p.units = static_cast<int>(grid_size(std::int64_t{units_m} * units_n * choice.slices));
   p.units_in_slice = Divisor(units_m * units_n);
-  p.order = {units_m, units_n, choice.sharing.b ? 4 : 8};
+  // A high band writes long runs of C, and its rows of A must stay in L2.
+  const std::int64_t panel = problem.k * shape.m * kRowBytes / depth_of(type);
+  const auto band = static_cast<int>(std::clamp<std::int64_t>(device.l2_bytes / 8 / panel, 8, 128));
+  p.order = {units_m, units_n, band >> choice.sharing.b};
+  p.c_overflows_l2 = problem.m * problem.n > device.l2_bytes / size_of(output_scalar(type));
   const int steps = ceil_div(a.k, depth_of(type));
   const int cuts = choice.cluster_k * choice.slices;
   p.steps = {steps, cuts};
-  p.ahead = plan_lookahead(problem, choice, device);
 
   const Staging staging = stage(problem, choice, device);
   const int units_each = ceil_div(p.units, device.sms * choice.resident / choice.cluster());
@@ -83,6 +73,15 @@ PipelineParams arrange(const GemmProblem& problem, const Choice& choice, const I
   // Stages beyond the steps of k would only stop the next kernel from moving in early.
   p.stages = static_cast<int>(
       std::min<std::int64_t>(staging.stages, std::int64_t{ceil_div(steps, cuts)} * units_each));
+  // The room that they leave goes to buffers, until a whole tile of results fits.
+  const int buffer_set = shape.warps() * kBufferBytes;
+  if (p.buffers > 0) {
+    const int wanted = ceil_div(shape.result_bytes(type) - p.stages * p.stage_bytes, buffer_set);
+    const int spare = (staging.stages - p.stages) * p.stage_bytes / buffer_set;
+    p.buffers = std::clamp(wanted, p.buffers, p.buffers + spare);
+  }
+  p.offset_scales = kHeaderBytes + p.stages * p.stage_bytes + p.buffers * buffer_set;
+  p.rows_b = staging.rows_b;
   return p;
 }
 
@@ -90,6 +89,8 @@ PipelineFunction find_function(Type type, const Shape& shape) {
   if (type == Type::f32 && shape.engine == Engine::dmma) {
     return pipeline_function<Type::f32, Engine::dmma>(shape);
   }
+  if (shape.engine == Engine::splitter)
+    return pipeline_function<Type::f32, Engine::splitter>(shape);
   constexpr std::array kByType{pipeline_function<Type::f32, Engine::wgmma>,
                                pipeline_function<Type::f64, Engine::dmma>,
                                pipeline_function<Type::f16, Engine::wgmma>,
@@ -101,7 +102,8 @@ PipelineFunction find_function(Type type, const Shape& shape) {
 
 Geometry geometry(Type type, const Choice& choice, const PipelineParams& p) {
   const Shape& shape = choice.shape;
-  int bytes = p.stages * p.stage_bytes + p.buffers * shape.warps() * kBufferBytes;
+  int bytes =
+      p.offset_scales - kHeaderBytes + (shape.engine == Engine::splitter ? kScalesBytes : 0);
   if (choice.cluster_k > 1) {
     const auto element = static_cast<int>(size_of(output_scalar(type)));
     bytes = std::max(bytes,
@@ -121,28 +123,42 @@ Pipeline::Pipeline(const GemmProblem& problem, const Choice& choice, const Input
                current_device().l2_bytes / 2),
       params_(arrange(problem, choice, a, b)),
       launcher_(find_function(type_, choice.shape), geometry(type_, choice, params_)) {
+  PipelineParams& p = params_;
+  const int slots = launcher_.resident_blocks();
+  const int steps = p.steps.at(0).end;
+  const double all_steps = static_cast<double>(p.units) * steps;
+  const int usable = std::min(slots, current_device().sms * choice.resident) / choice.cluster();
+  if (choice.relays) p.relay = Relay(p.units, usable, steps);
+  if (p.relay.legs() > 1) p.units = p.relay.whole() + p.relay.runners();
   // A cluster that splits k reuses its stages for the partial sums, so it takes just one unit.
-  params_.clusters = params_.units;
-  if (choice.cluster_k == 1) {
-    const int slots = std::min(launcher_.resident_blocks(), current_device().sms * choice.resident);
-    params_.clusters = std::min(params_.units, slots / choice.cluster());
-  }
+  p.clusters = choice.cluster_k > 1 ? p.units : std::min(p.units, usable);
+  blocks_ = grid_size(std::int64_t{p.clusters} * choice.cluster());
+  p.ahead =
+      plan_lookahead(problem, choice, static_cast<int>(blocks_), slots, all_steps / p.clusters);
+}
+
+std::size_t Pipeline::parcel_bytes() const {
+  const Shape& shape = choice_.shape;
+  const std::size_t block = shape.result_bytes(type_) + shape.warps() * kRowBytes;
+  return block * choice_.cluster() * params_.relay.relayed() * (params_.relay.legs() - 1);
 }
 
 Sources Pipeline::describe(const Pointers& pointers, const Input& a, const Input& b) const {
-  // Each block of a pair loads half of the rows of what they share.
-  const auto source = [&](const void* data, const Input& input, int extent, bool shared) {
+  // Each block loads its part of the rows of what it shares.
+  const auto source = [&](const void* data, const Input& input, int extent, int sharing) {
     const int rows = input.k_major ? extent : depth_of(type_);
     return tensor_map(data, kRowBytes / depth_of(type_), input.inner(), input.outer(), input.ld,
-                      shared ? rows / 2 : rows, streams_);
+                      rows >> sharing,
+                      streams_ && input.k_major && input.ld % (2 * depth_of(type_)) == 0);
   };
   return {source(pointers.a, a, choice_.shape.m, choice_.sharing.a),
-          source(pointers.b, b, choice_.shape.n, choice_.sharing.b)};
+          source(pointers.b, b, params_.rows_b, choice_.sharing.b)};
 }
 
 void Pipeline::launch(const Pointers& inputs, const Halves& halves, const Output& output,
-                      void* stream) const {
+                      void* parcels, void* stream) const {
   PipelineParams p = params_;
+  p.parcels = static_cast<std::byte*>(parcels);
   p.sources = describe(inputs, a_, b_);
   if (halves.data.a != nullptr) p.halves = describe(halves.data, as_halves(a_), as_halves(b_));
   p.scale_a = halves.scale_a;
@@ -152,10 +168,16 @@ void Pipeline::launch(const Pointers& inputs, const Halves& halves, const Output
   const auto element = static_cast<int>(size_of(output_scalar(type_)));
   p.tensor_stores = output.aligned && output.beta == 0 && choice_.slices == 1 && p.cluster_k == 1 &&
                     output.m % (16 / element) == 0;
+  p.scales = output.alpha != 1;
+  const Shape& shape = choice_.shape;
+  p.concludes = p.tensor_stores && !p.scales &&
+                (shape.stores_directly(type_) ||
+                 (shape.m / shape.warps_m * element % kRowBytes == 0 &&
+                  kHeaderBytes + shape.result_bytes(type_) <= p.offset_scales));
   if (p.tensor_stores) p.c = tensor_map(output.data, element, output.m, output.n, output.ld, 16);
   p.ahead.inputs[0].data = inputs.a;
   p.ahead.inputs[1].data = inputs.b;
-  launcher_(grid_size(std::int64_t{p.clusters} * choice_.cluster()), p, stream);
+  launcher_(blocks_, p, stream);
 }
 
 }  // namespace flopgate::cuda::hopper

@@ -1,12 +1,13 @@
 #pragma once
 // The one Hopper pipeline. Blocks stay on their SMs and take tiles in turn. In each, two producer
 // threads keep a ring of shared-memory stages full by tensor copies, while up to twelve consumer
-// warps multiply the stages and write the results.
+// warps multiply the stages and write the results. Four more warps may split floats on the way.
 
 #include <utility>
 
 #include "kernels/cuda/hopper/consumer.cuh"
 #include "kernels/cuda/hopper/epilogue.cuh"
+#include "kernels/cuda/hopper/handover.cuh"
 #include "kernels/cuda/hopper/lookahead.cuh"
 #include "kernels/cuda/hopper/producer.cuh"
 #include "kernels/cuda/ptx/grid.cuh"
@@ -29,7 +30,7 @@ __global__ void __launch_bounds__(I::kThreads, I::kFitsTwice ? 2 : 1)
         reinterpret_cast<const int*>(&p)[lane * 16];
   }
   if (warp == I::kWarps && lane == 0) {
-    const Sources& likely = I::kSplits && !p.prepares ? p.halves : p.sources;
+    const Sources& likely = I::kTakesHalves ? p.halves : p.sources;
     ptx::prefetch(likely.a);
     ptx::prefetch(likely.b);
     if (p.tensor_stores) ptx::prefetch(p.c);
@@ -42,56 +43,73 @@ __global__ void __launch_bounds__(I::kThreads, I::kFitsTwice ? 2 : 1)
     const Ring place{ring.base, lane};
     ptx::barrier_init(place.full(), 2);
     ptx::barrier_init(place.free(), I::kWarps * writers(p));
+    if (I::kEngine == Engine::splitter) ptx::barrier_init(place.split(), 4);
     ptx::barrier_publish();
   }
-  Schedule<I::M, I::N> work(p);
+  const Schedule<I::M, I::N> first(p);
   __syncthreads();
   if (paired) ptx::cluster_meet();
   // A stage of floats is as large and as deep as a stage of their halves, so either fits the ring.
   bool halves = false;
-  if (I::kSplits && !p.prepares) {
-    ptx::await_previous_kernel();
+  if constexpr (I::kTakesHalves) {
+    ptx::await_previous_kernel(false);
     halves = !p.screen.unfit();
   }
 
-  if (warp >= I::kWarps) {
-    if constexpr (I::kMovesRegisters) ptx::release_registers<I::kWarps == 8 ? 40 : 32>();
+  if (I::kEngine == Engine::splitter && warp >= I::kWarps + 4) {
+    if constexpr (I::kEngine == Engine::splitter) {
+      if constexpr (I::kRegisters.moved()) ptx::release_registers<I::kRegisters.splitter>();
+      if (p.mn_major_a) {
+        split_stages<I, true>(p, shared, ring, warp % 4);
+      } else {
+        split_stages<I, false>(p, shared, ring, warp % 4);
+      }
+    }
+  } else if (warp >= I::kWarps) {
+    if constexpr (I::kRegisters.moved()) ptx::release_registers<I::kRegisters.producer>();
     const Sources& sources = halves ? p.halves : p.sources;
     if (warp == I::kWarps) {
-      if (ptx::elect()) produce<I, true>(p, sources.a, !halves && p.mn_major_a, ring, work);
+      if (ptx::elect()) produce<I, true>(p, sources.a, !halves && p.mn_major_a, ring, first);
     } else if (warp == I::kWarps + 1) {
-      if (ptx::elect()) produce<I, false>(p, sources.b, !halves && p.mn_major_b, ring, work);
+      if (ptx::elect()) produce<I, false>(p, sources.b, !halves && p.mn_major_b, ring, first);
     }
   } else {
-    if (warp < Lookahead::kThreads / 32) look_ahead<I::kDepth>(p.ahead, started);
-    ptx::await_previous_kernel();
-    if (threadIdx.x == Lookahead::kThreads) ptx::barrier_arrive(started);
-    if constexpr (I::kMovesRegisters) ptx::claim_registers<I::kWarps == 8 ? 232 : 160>();
-    Consumer<I> consumer(p, shared, ring, warp, work.rank);
+    if (warp < Lookahead::kThreads / 32) look_ahead<I::kDepth>(p.ahead, warp, started);
+    ptx::await_previous_kernel(p.ahead.quiet_steps == 0);
+    if constexpr (I::kRegisters.moved()) ptx::claim_registers<I::kRegisters.consumer>();
+    // What lives across a trade of registers must fit the producers' few, so it is made afresh.
+    Schedule<I::M, I::N> work = I::kRegisters.moved() ? Schedule<I::M, I::N>(p) : first;
+    Consumer<I> consumer(p, shared, ring, warp);
     Epilogue<I> epilogue(p, shared + kHeaderBytes, warp);
     bool more = false;
     do {
       const auto now = work;
       int steps = now.steps.end - now.steps.begin;
-      if constexpr (I::kEngine == Engine::wgmma && !I::kSplits) {
+      const bool concludes = p.concludes && now.ends_whole(p);
+      const auto deliver = [&](typename I::Band(&bands)[I::kBands]) {
+        if (concludes) {
+          epilogue.conclude(bands, now.row, now.column);
+        } else if (hand_over<I>(p, now, warp, bands)) {
+          epilogue(bands, now.row, now.column, now.slice, now.rank, more);
+        }
+      };
+      if constexpr (I::kEngine == Engine::wgmma && !I::kTakesHalves) {
         typename I::Band bands[I::kBands];
-        consumer.by_wgmma(steps, bands[0], [&] { more = work.next(p); });
-        epilogue(bands, now.row, now.column, now.slice, now.rank);
+        consumer.by_wgmma(now.steps, bands[0], epilogue, [&] { more = work.next(p); });
+        deliver(bands);
       } else {
         typename I::Band bands[I::kBands] = {};
-        if (!halves) {
-          if constexpr (I::kSplits && I::kPrepares) {
-            auto* scales = reinterpret_cast<Unscale*>(shared + kScalesOffset);
-            const int taken = p.prepares ? consumer.by_splitting(now.steps, bands[0], scales) : 0;
-            if (taken > 0) epilogue.unscale(bands[0], scales + I::N, scales);
-            steps -= taken;
-          }
-          if (!I::kSplits || steps > 0) consumer.by_dmma(steps, bands);
-        } else if constexpr (I::kSplits) {
-          consumer.by_halves(steps, bands[0]);
-          epilogue.unscale(bands[0], p.scale_a + now.row, p.scale_b + now.column);
+        if constexpr (I::kEngine == Engine::splitter) {
+          steps = p.mn_major_b
+                      ? consumer.template by_splitting<true>(now.steps, now.column, bands[0])
+                      : consumer.template by_splitting<false>(now.steps, now.column, bands[0]);
+          if (steps > 0) consumer.by_dmma(steps, bands);
+        } else if (!halves) {
+          consumer.by_dmma(steps, bands);
+        } else if constexpr (I::kTakesHalves) {
+          consumer.by_halves(steps, now.row, now.column, bands[0]);
         }
-        epilogue(bands, now.row, now.column, now.slice, now.rank);
+        deliver(bands);
         more = work.next(p);
       }
     } while (more);

@@ -8,31 +8,25 @@
 
 #include "kernels/arithmetic.hpp"
 #include "kernels/cuda/hopper/choice.hpp"
+#include "kernels/cuda/hopper/lookahead.hpp"
 #include "kernels/cuda/hopper/prepare.hpp"
+#include "kernels/cuda/hopper/relay.hpp"
 
 namespace flopgate::cuda::hopper {
 
 /// Shared memory holds a header, the stages, then the warps' buffers for results.
 inline constexpr int kHeaderBytes = 1024;
 /// After the stages' barriers, the header has one for a cluster's partial sums, one that ends the
-/// look ahead, a gap, and the scales of floats that are split in their stages.
+/// look ahead, a gap, and the splitters' barriers.
 inline constexpr int kLandedOffset = 256;
 inline constexpr int kStartedOffset = 264;
 inline constexpr int kUnusedOffset = 272;
-inline constexpr int kScalesOffset = 512;
+inline constexpr int kSplitOffset = 512;
+/// A splitter keeps the scales of up to eight stages after the buffers.
+inline constexpr int kScalesBytes = 2048;
 inline constexpr int kBufferBytes = 16 * kRowBytes;
 /// The padding of a column of partial sums, in bytes; it avoids bank conflicts.
 inline constexpr int kPartialPadding = 64;
-
-struct Lookahead {
-  static constexpr int kThreads = 64;
-  /// An input that a pass beforehand writes is in L2 already, and is left empty here.
-  Input inputs[2];
-  int lines;
-};
-
-/// The previous kernel needs L2 too.
-constexpr int lookahead_bytes(const Device& device) { return device.l2_bytes / 3; }
 
 struct Sources {
   CUtensorMap a;
@@ -42,17 +36,24 @@ struct Sources {
 /// What a block needs first comes first: each line of this costs it a cache miss.
 struct PipelineParams {
   Sharing sharing;
+  /// The ranks that share each input with the cluster's first block, as bits.
+  std::uint16_t sharers_a, sharers_b;
   bool mn_major_a, mn_major_b;
   /// Whether `c` is set, and results leave by tensor copies.
   bool tensor_stores;
-  bool prepares;
+  /// Such a C should not push the inputs out.
+  bool c_overflows_l2;
+  /// Whether alpha is not 1, and whether a block's last tile can take the short way out.
+  bool scales, concludes;
   /// A's tile starts `offset_a` bytes into a stage.
-  int stages, stage_bytes, offset_a, buffers;
+  int stages, stage_bytes, offset_a, buffers, offset_scales, rows_b;
   /// A unit is what one cluster does at a time: its tiles, over one slice of k.
   int units, clusters, cluster_k, k;
   Divisor units_in_slice;
   TileOrder order;
   Shares steps;
+  Relay relay;
+  std::byte* parcels;
   /// Of a tile, for each block that sums a part of k.
   Divisor columns_each;
   Output output;
@@ -77,8 +78,11 @@ class Pipeline {
  public:
   Pipeline(const GemmProblem& problem, const Choice& choice, const Input& a, const Input& b);
 
+  /// For the sums that a relay hands over.
+  std::size_t parcel_bytes() const;
+
   /// `halves` is for floats that were split first.
-  void launch(const Pointers& inputs, const Halves& halves, const Output& output,
+  void launch(const Pointers& inputs, const Halves& halves, const Output& output, void* parcels,
               void* stream) const;
 
  private:
@@ -88,11 +92,12 @@ class Pipeline {
   Choice choice_;
   Input a_;
   Input b_;
-  /// Whether L2 fetches two lines at a time, which speeds thin, large problems and slows small
-  /// ones.
+  /// Whether L2 fetches two lines at a time where rows along k start on such a pair. That speeds
+  /// thin, large problems and slows small ones.
   bool streams_;
   PipelineParams params_;
   Launcher<PipelineParams> launcher_;
+  unsigned blocks_ = 0;
 };
 
 }  // namespace flopgate::cuda::hopper

@@ -12,113 +12,131 @@
 namespace flopgate::cuda::hopper {
 namespace {
 
-/// A warp takes 32 rows, a run of each at a time, one row to a lane.
-constexpr int kWarps = 4;
+constexpr int kWarps = 8;
+/// The rows that a warp takes, a run of each at a time.
+constexpr int kRows = 16;
 
 struct Job {
   Input input;
   /// Each row holds, for each run, 32 high halves and 32 low ones: eight of these.
   uint4* target;
   Unscale* unscale;
-  int runs, stretches, tasks;
+  /// A task is every `strands`th run of one of the groups of rows.
+  int runs, strands, groups, tasks;
 };
 
 struct Params {
   Job jobs[2];
-  int runs_per_task;
   Screen screen;
 };
 
-/// Rows of 36 words serve both word and 16-byte accesses without bank conflicts.
-using Scratch = float[32][kRun + 4];
-
-/// Reads 32 x 32 values, with lanes along the input's lines.
-__device__ __forceinline__ void fetch(const Input& input, int first_row, int first_k, Run& values) {
-  const int lane = threadIdx.x % 32;
-  const int inner = (input.k_major ? first_k : first_row) + lane;
-  const int outer = input.k_major ? first_row : first_k;
-  const int lines = inner < input.inner() ? input.outer() - outer : 0;
-  const float* source = static_cast<const float*>(input.data) + outer * input.ld + inner;
-#pragma unroll
-  for (int i = 0; i < kRun; ++i, source += input.ld) values[i] = i < lines ? *source : 0;
-}
-
-/// Leaves each lane with the values of its own row.
-__device__ __forceinline__ void orient(const Input& input, Scratch& scratch, Run& values) {
-  if (!input.k_major) return;
-  const int lane = threadIdx.x % 32;
-#pragma unroll
-  for (int i = 0; i < kRun; ++i) scratch[i][lane] = values[i];
-  __syncwarp();
-#pragma unroll
-  for (int i = 0; i < kRun; i += 4) {
-    const auto four = *reinterpret_cast<const Pack<float, 4>*>(&scratch[lane][i]);
-#pragma unroll
-    for (int j = 0; j < 4; ++j) values[i + j] = four.at[j];
+/// A lane's part of a task: two neighbouring rows, and eight neighbouring halves of each run.
+class Strand {
+ public:
+  __device__ Strand(const Params& p, int task) : job_(p.jobs[task < p.jobs[0].tasks ? 0 : 1]) {
+    if (task >= p.jobs[0].tasks) task -= p.jobs[0].tasks;
+    // Neighbouring warps read neighbouring memory.
+    row_ = kRows * (input_.k_major ? task / job_.strands : task % job_.groups) + lane() / 4 * 2;
+    first_ = input_.k_major ? task % job_.strands : task / job_.groups;
   }
-  __syncwarp();
-}
 
-__device__ __forceinline__ void store_halves(const Job& job, int first_row, int run,
-                                             const SplitRun& halves, Scratch& scratch) {
-  const int lane = threadIdx.x % 32;
-#pragma unroll
-  for (int i = 0; i < 8; ++i) {
-    *reinterpret_cast<uint4*>(&scratch[lane][4 * i]) = bits_as<uint4>(halves.pieces[i]);
-  }
-  __syncwarp();
-#pragma unroll
-  for (int first = 0; first < 32; first += 4) {
-    const int row = first + lane / 8;
-    if (first_row + row < job.input.extent) {
-      job.target[(std::int64_t{first_row + row} * job.runs + run) * 8 + lane % 8] =
-          *reinterpret_cast<const uint4*>(&scratch[row][lane % 8 * 4]);
+  __device__ void prefetch() const {
+    for (const int run : {0, first_}) {
+      const int row = input_.k_major ? row_ + lane() % 2 : row_ - lane() / 4 * 2;
+      const int k = run * kRun + (input_.k_major ? 0 : lane());
+      if (row < input_.extent && k < input_.k) ptx::prefetch_l2(address(row, k));
     }
   }
-  __syncwarp();
-}
 
-/// Splits a stretch of runs of 32 rows. Returns whether this lane's row is fit.
-__device__ __forceinline__ bool split_task(const Job& job, int task, int runs_per_task,
-                                           Scratch& scratch) {
-  // Neighbouring warps read neighbouring memory.
-  const int groups = job.tasks / job.stretches;
-  const int first_row = 32 * (job.input.k_major ? task / job.stretches : task % groups);
-  const int first_run = runs_per_task * (job.input.k_major ? task % job.stretches : task / groups);
-  Run ahead;
-  Run values;
-  fetch(job.input, first_row, 0, values);
-  fetch(job.input, first_row, first_run * kRun, ahead);
-  orient(job.input, scratch, values);
-  const RowScale scale(values);
-  if (first_run == 0) job.unscale[first_row + threadIdx.x % 32] = scale.inverse();
-
-  bool fit = true;
-  const int end = min(job.runs, first_run + runs_per_task);
+  /// Returns whether the rows are fit.
+  __device__ __forceinline__ bool split() const {
+    Quarters values;
+    Quarters ahead;
+    fetch(0, values);
+    fetch(first_, ahead);
+    const RowScales scales(values);
+    if (first_ == 0 && lane() % 4 < 2) {
+      job_.unscale[row_ + lane() % 2] = lane() % 2 == 0 ? scales.inverse(0) : scales.inverse(1);
+    }
+    bool fit = true;
 #pragma unroll 1
-  for (int run = first_run; run < end; ++run) {
-#pragma unroll
-    for (int i = 0; i < kRun; ++i) values[i] = ahead[i];
-    if (run + 1 < end) fetch(job.input, first_row, (run + 1) * kRun, ahead);
-    orient(job.input, scratch, values);
-    const SplitRun halves(values, scale, min(kRun, job.input.k - run * kRun));
-    fit &= halves.fit;
-    store_halves(job, first_row, run, halves, scratch);
+    for (int run = first_; run < job_.runs; run += job_.strands) {
+      const SplitRuns halves(ahead, scales);
+      if (run + job_.strands < job_.runs) fetch(run + job_.strands, ahead);
+      store(run, halves);
+      fit &= Screening(halves, min(kRun, input_.k - run * kRun))
+                 .passes(scales, false, [&](Quarters& again) { fetch(run, again); });
+    }
+    return fit;
   }
-  return fit;
-}
 
-__global__ void __launch_bounds__(32 * kWarps, 4) split(const __grid_constant__ Params p) {
-  __shared__ __align__(16) Scratch scratch[kWarps];
-  const int warp = threadIdx.x / 32;
+ private:
+  __device__ static int lane() { return threadIdx.x % 32; }
+
+  __device__ const float* address(int row, int k) const {
+    return static_cast<const float*>(input_.data) +
+           (input_.k_major ? row * input_.ld + k : k * input_.ld + row);
+  }
+
+  __device__ __forceinline__ void fetch(int run, Quarters& values) const {
+    const bool whole = input_.aligned && row_ + 2 <= input_.extent && (run + 1) * kRun <= input_.k;
+#pragma unroll
+    for (int i = 0; i < 8; i += 4) {
+      const int k = run * kRun + source_of(lane() % 4 * 8 + i);
+      const float* source = address(row_, k);
+      if (whole && input_.k_major) {
+#pragma unroll
+        for (int row = 0; row < 2; ++row, source += input_.ld) {
+          const auto four = *reinterpret_cast<const Pack<float, 4>*>(source);
+#pragma unroll
+          for (int e = 0; e < 4; ++e) values[row][i + e] = four.at[e];
+        }
+      } else if (whole) {
+#pragma unroll
+        for (int e = 0; e < 4; ++e, source += input_.ld) {
+          const auto two = *reinterpret_cast<const Pack<float, 2>*>(source);
+          values[0][i + e] = two.at[0];
+          values[1][i + e] = two.at[1];
+        }
+      } else {
+        const std::int64_t next_row = input_.k_major ? input_.ld : 1;
+#pragma unroll
+        for (int e = 0; e < 4; ++e, source += input_.k_major ? 1 : input_.ld) {
+          values[0][i + e] = k + e < input_.k && row_ < input_.extent ? source[0] : 0;
+          values[1][i + e] = k + e < input_.k && row_ + 1 < input_.extent ? source[next_row] : 0;
+        }
+      }
+    }
+  }
+
+  __device__ __forceinline__ void store(int run, const SplitRuns& halves) const {
+#pragma unroll
+    for (int row = 0; row < 2; ++row) {
+      const auto gather = [&](const SplitRuns::Pairs& pairs) {
+        return bits_as<uint4>(
+            Pack<__half2, 4>{pairs[0][row], pairs[1][row], pairs[2][row], pairs[3][row]});
+      };
+      uint4* target = job_.target + (std::int64_t{row_ + row} * job_.runs + run) * 8 + lane() % 4;
+      if (row_ + row < input_.extent) {
+        target[0] = gather(halves.high);
+        target[4] = gather(halves.low);
+      }
+    }
+  }
+
+  const Job& job_;
+  const Input& input_ = job_.input;
+  int row_;
+  int first_;
+};
+
+__global__ void __launch_bounds__(32 * kWarps, 3) split(const __grid_constant__ Params p) {
+  const int tasks = p.jobs[0].tasks + p.jobs[1].tasks;
+  int task = blockIdx.x * kWarps + __shfl_sync(~0U, static_cast<int>(threadIdx.x) / 32, 0);
+  if (task < tasks) Strand(p, task).prefetch();
   ptx::await_previous_kernel();
   bool fit = true;
-  for (int task = blockIdx.x * kWarps + warp; task < p.jobs[0].tasks + p.jobs[1].tasks;
-       task += gridDim.x * kWarps) {
-    const bool second = task >= p.jobs[0].tasks;
-    fit &= split_task(p.jobs[second ? 1 : 0], task - (second ? p.jobs[0].tasks : 0),
-                      p.runs_per_task, scratch[warp]);
-  }
+  for (; task < tasks; task += gridDim.x * kWarps) fit &= Strand(p, task).split();
   const bool all_fit = __syncthreads_and(fit) != 0;
   if (threadIdx.x == 0) p.screen.flags[blockIdx.x] = all_fit ? 0 : 1;
 }
@@ -130,10 +148,10 @@ Split plan_split(const GemmProblem& problem) {
   const int resident = std::min(launch.resident_blocks(), Screen::kMostBlocks) / 16 * 16;
   const int runs = static_cast<int>(ceil_div(problem.k, kRun));
   // Each task reads its rows' first run again, so tasks are long, but evenly spread over the warps.
-  const std::int64_t all_runs = (ceil_div(problem.m, 32) + ceil_div(problem.n, 32)) * runs;
+  const std::int64_t all_runs = (ceil_div(problem.m, kRows) + ceil_div(problem.n, kRows)) * runs;
   const std::int64_t each = ceil_div(all_runs, resident * kWarps);
-  Params params{.jobs = {{.input = input_a(problem)}, {.input = input_b(problem)}},
-                .runs_per_task = static_cast<int>(ceil_div(each, ceil_div(each, 8)))};
+  const int runs_per_task = static_cast<int>(ceil_div(each, ceil_div(each, 16)));
+  Params params{.jobs = {{.input = input_a(problem)}, {.input = input_b(problem)}}};
 
   Split result;
   result.workspace_bytes = Screen::kMostBlocks;
@@ -146,8 +164,9 @@ Split plan_split(const GemmProblem& problem) {
     Job& job = params.jobs[i];
     const int rows = job.input.extent;
     job.runs = runs;
-    job.stretches = ceil_div(runs, params.runs_per_task);
-    job.tasks = static_cast<int>(grid_size(std::int64_t{job.stretches} * ceil_div(rows, 32)));
+    job.strands = ceil_div(runs, runs_per_task);
+    job.groups = ceil_div(rows, kRows);
+    job.tasks = static_cast<int>(grid_size(std::int64_t{job.strands} * job.groups));
     targets.at(i) = reserve(std::int64_t{rows} * runs * 4 * kRun);
     // The epilogue reads the scales of whole tiles, even of a pair that overhangs C.
     scales.at(i) = reserve((std::int64_t{rows} + 512) * std::int64_t{sizeof(Unscale)});

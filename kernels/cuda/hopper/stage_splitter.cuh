@@ -1,60 +1,125 @@
 #pragma once
-// Splits a stage of floats into halves where it lies. Each thread takes one row of one input's
-// tile; 32 rows fill the same 4 KiB whichever way the input runs, so a warp overwrites only what it
-// read.
+// Splitting floats with no pass beforehand. Four warps split A's tile into a third part of each
+// stage, while each consumer warp splits its rows of B's tile into registers. The floats stay, for
+// the case that a run is unfit.
 
 #include "kernels/cuda/hopper/halves.cuh"
-#include "kernels/cuda/hopper/pipeline.hpp"
-#include "kernels/cuda/ptx/hopper.cuh"
+#include "kernels/cuda/hopper/instance.cuh"
+#include "kernels/cuda/hopper/ring.cuh"
+#include "kernels/cuda/ptx/grid.cuh"
 
 namespace flopgate::cuda::hopper {
 
-/// B's `N` rows come first in a stage, then A's `M`.
-template <int M, int N, int Threads>
-class StageSplitter {
-  static_assert(M + N <= Threads && M % 32 == 0);
-
+/// A warp's 16 rows of a tile of floats. A lane has rows lane / 4 and 8 below it.
+template <bool MnMajor>
+class FloatRows {
  public:
-  /// A warp that has no rows of its own reads the last warp's, which is cheaper than branching.
-  __device__ StageSplitter(const PipelineParams& p, int warp)
-      : row_(min(32 * warp, M + N - 32) + threadIdx.x % 32),
-        mn_major_(32 * warp < N ? p.mn_major_b : p.mn_major_a) {}
-
-  __device__ __forceinline__ void read(const std::byte* stage, Run& values) const {
-    if (mn_major_) {
-      const std::byte* slab = stage + (row_ & ~31) * kRowBytes;
-#pragma unroll
-      for (int k = 0; k < kRun; ++k) {
-        values[k] = *reinterpret_cast<const float*>(slab + swizzled(k, (row_ & 31) * 4));
-      }
-    } else {
-#pragma unroll
-      for (int k = 0; k < kRun; k += 4) {
-        const auto four = *reinterpret_cast<const Pack<float, 4>*>(stage + swizzled(row_, 4 * k));
-#pragma unroll
-        for (int i = 0; i < 4; ++i) values[k + i] = four.at[i];
-      }
-    }
+  __device__ explicit FloatRows(unsigned first) {
+    const unsigned lane = ptx::fresh_thread_index() % 32;
+    const unsigned row = first + lane / 4;
+    const int k = source_of(lane % 4 * 2);
+    start_ = MnMajor ? swizzled(row / kRun * kRun + k, row % kRun * 4) : swizzled(row, k * 4);
   }
 
-  /// Waits for all consumers. Returns false, and leaves the floats, if any row is unfit.
-  __device__ __forceinline__ bool write(std::byte* stage, const SplitRun& halves) const {
-    // The vote tells the compiler that a warp agrees on this.
-    if (!__all_sync(~0U, ptx::all_of_first<Threads>(halves.fit))) return false;
-    if (M + N == Threads || threadIdx.x < M + N) {
+  __device__ __forceinline__ void read(const std::byte* tile, Quarters& values) const {
 #pragma unroll
-      for (int i = 0; i < 8; ++i) {
-        *reinterpret_cast<uint4*>(stage + swizzled(row_, 16 * i)) =
-            bits_as<uint4>(halves.pieces[i]);
+    for (int row = 0; row < 2; ++row) {
+#pragma unroll
+      for (int i = 0; i < 8; i += 2) {
+        if constexpr (MnMajor) {
+#pragma unroll
+          for (int e = 0; e < 2; ++e) {
+            const unsigned flip = (i / 4 * 16 + e) * kRowBytes + 32 * row + 16 * e;
+            values[row][i + e] =
+                *reinterpret_cast<const float*>(tile + (start_ ^ flip) + i % 4 * 4 * kRowBytes);
+          }
+        } else {
+          const auto two = *reinterpret_cast<const Pack<float, 2>*>(tile + (start_ ^ 16 * i) +
+                                                                    8 * row * kRowBytes);
+          values[row][i] = two.at[0];
+          values[row][i + 1] = two.at[1];
+        }
       }
     }
-    ptx::fence_shared();
-    return true;
   }
 
  private:
-  int row_;
-  bool mn_major_;
+  unsigned start_;
 };
+
+/// A short run that comes first has nothing to lean on, so it counts as a whole one.
+__device__ inline int valid_values(const PipelineParams& p, Range steps, int step) {
+  return step == steps.begin ? kRun : min(kRun, p.k - step * kRun);
+}
+
+/// With each stage comes the scale of each of A's rows, negative if the run is unfit.
+template <class I>
+__device__ Unscale* stage_scales(const PipelineParams& p, std::byte* shared, int stage) {
+  return reinterpret_cast<Unscale*>(shared + p.offset_scales) + stage * I::M;
+}
+
+inline constexpr Unscale kUnfit = 0x8000;
+
+/// The work of one of the four warps. It takes the same 16 of each 64 rows.
+template <class I, bool MnMajor>
+__device__ __forceinline__ void split_stages(const PipelineParams& p, std::byte* shared, Ring ring,
+                                             int warp) {
+  Schedule<I::M, I::N> work(p);
+  constexpr int kGroups = ceil_div(I::M, 64);
+  const int lane = threadIdx.x % 32;
+  const FloatRows<MnMajor> rows(16 * warp);
+  const unsigned target = ring.base + I::M * kRowBytes + swizzled(16 * warp + lane % 16, lane & 16);
+  const auto each_group = [&](auto visit) {
+#pragma unroll
+    for (int group = 0; group < kGroups; ++group) {
+      if (64 * (group + 1) <= I::M || 64 * group + 16 * warp < I::M) visit(group);
+    }
+  };
+  RowScales scales[kGroups];
+  const auto split = [&](int step) {
+    const unsigned offset = ring.offset(p) + p.offset_a;
+    const auto read = [&](int group, Quarters& values) {
+      rows.read(shared + offset + group * 64 * kRowBytes, values);
+    };
+    Quarters values[kGroups];
+    each_group([&](int group) { read(group, values[group]); });
+    if (step == work.steps.begin) {
+      each_group([&](int group) { scales[group] = RowScales(values[group]); });
+    }
+    Screening screenings[kGroups];
+    each_group([&](int group) {
+      const SplitRuns halves(values[group], scales[group]);
+      screenings[group] = Screening(halves, valid_values(p, work.steps, step));
+#pragma unroll
+      for (int i = 0; i < 4; ++i) {
+        ptx::store_matrices((target ^ 32 * i) + offset + group * 64 * kRowBytes, halves.operand(i));
+      }
+    });
+    bool fit = true;
+    each_group([&](int group) {
+      const int first = 64 * group + 16 * warp;
+      fit &= screenings[group].passes(scales[group], work.row + first >= p.output.m,
+                                      [&](Quarters& again) { read(group, again); });
+      if (lane % 4 < 2) {
+        const Unscale scale = lane % 2 == 0 ? scales[group].inverse(0) : scales[group].inverse(1);
+        stage_scales<I>(p, shared, ring.stage)[first + lane / 4 + lane % 2 * 8] =
+            fit ? scale : scale | kUnfit;
+      }
+    });
+    ptx::fence_shared();
+    __syncwarp();
+    return fit;
+  };
+  do {
+    // After an unfit run, the consumers take the rest of the tile as it is.
+    bool fit = true;
+#pragma unroll 1
+    for (int step = work.steps.begin; step < work.steps.end; ++step, ring.advance(p)) {
+      ptx::barrier_wait(ring.full(), ring.lap);
+      if (fit) fit = split(step);
+      ptx::barrier_arrive(ring.split(), lane == 0);
+    }
+  } while (work.next(p));
+}
 
 }  // namespace flopgate::cuda::hopper

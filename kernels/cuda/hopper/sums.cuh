@@ -1,7 +1,9 @@
 #pragma once
 // A thread's sums for 16 columns of C, and how wgmma multiplies one stage into them.
 
+#include "kernels/cuda/hopper/halves.cuh"
 #include "kernels/cuda/hopper/pipeline.hpp"
+#include "kernels/cuda/ptx/grid.cuh"
 #include "kernels/cuda/ptx/wgmma.cuh"
 #include "kernels/cuda/tile.cuh"
 
@@ -31,6 +33,29 @@ struct Sums {
     }
   }
 
+  __device__ __forceinline__ void add(int index, Register other) {
+    if constexpr (kType == Type::f16) {
+      values[index] = bits_as<unsigned>(bits_as<__half2>(values[index]) + bits_as<__half2>(other));
+    } else {
+      values[index] += other;
+    }
+  }
+
+  /// Undoes the scaling of split floats, given that of the tile's rows, whose signs do not count,
+  /// and of the lane's two columns. The scales are powers of two: nothing is rounded.
+  __device__ __forceinline__ void unscale(const Unscale* rows, Unscale first, Unscale second) {
+    rows += ptx::fresh_thread_index() % 4 * 2;
+#pragma unroll
+    for (int block = 0; block < Width / 8; ++block) {
+      const auto by_row = *reinterpret_cast<const Pack<Unscale, 2>*>(rows + 8 * block);
+#pragma unroll
+      for (int i = 0; i < 4; ++i) {
+        values[4 * block + i] *=
+            fabsf(as_float(by_row.at[i % 2])) * as_float(i < 2 ? first : second);
+      }
+    }
+  }
+
   __device__ __forceinline__ void scale(Wide<Result> factor) {
 #pragma unroll
     for (Register& value : values) {
@@ -43,15 +68,17 @@ struct Sums {
     }
   }
 
-  /// Starts the products of one stage and does not wait for them.
+  /// Starts the products of a stage whose first `valid` quarters are not padding, and does not wait
+  /// for them.
   template <bool AMnMajor, bool BMnMajor>
-  __device__ __forceinline__ void start(std::uint64_t a, std::uint64_t b, bool add) {
+  __device__ __forceinline__ void start(std::uint64_t a, std::uint64_t b, int valid, bool add) {
     // Descriptors count 16 bytes. 32 bytes of k lie along a row, or make 16 rows of a slab.
     constexpr int kStepA = AMnMajor ? kRowBytes : 2;
     constexpr int kStepB = BMnMajor ? kRowBytes : 2;
     ptx::wgmma_begin();
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
+      if (i > 0 && i >= valid) break;
       ptx::wgmma<Input, Width, BMnMajor, AMnMajor>(values, b + i * kStepB, a + i * kStepA,
                                                    i > 0 || add);
     }
@@ -61,13 +88,15 @@ struct Sums {
   /// For f32, whose rows hold 32 high halves and then their 32 low halves. Tensor cores truncate
   /// each sum, so these products start from zero, smallest first, and the caller adds them to the
   /// total with ordinary rounding. Low times low is below fp32's precision and is left out.
-  /// Each call starts one of the three; a run of calls follows ptx::wgmma_begin().
-  __device__ __forceinline__ void start_split(std::uint64_t a, std::uint64_t b, int product) {
-    constexpr int kLow = 4;
+  /// Each call starts one of the three; a run of calls follows ptx::wgmma_begin(). `b(i)` gives the
+  /// i-th 16 halves of B's rows.
+  template <class B>
+  __device__ __forceinline__ void start_split(std::uint64_t a, B b, int product) {
+    constexpr int kLow = 2;
 #pragma unroll
-    for (int k = 0; k < kLow; k += 2) {
-      ptx::wgmma<Input, Width>(values, b + k + (product == 0 ? kLow : 0),
-                               a + k + (product == 1 ? kLow : 0), product + k > 0);
+    for (int i = 0; i < kLow; ++i) {
+      ptx::wgmma<Input, Width>(values, b(i + (product == 0 ? kLow : 0)),
+                               a + 2 * (i + (product == 1 ? kLow : 0)), product + i > 0);
     }
     if (product == 2) ptx::wgmma_commit();
   }

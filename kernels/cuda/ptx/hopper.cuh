@@ -11,10 +11,10 @@ __device__ inline unsigned shared_address(const void* pointer) {
   return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
 }
 
-/// In a grid without clusters, each block counts as one.
+/// In a grid without clusters, each block counts as one. Volatile, so that it can be made afresh.
 __device__ inline int cluster_index() {
   int index = 0;
-  asm("mov.u32 %0, %%clusterid.x;" : "=r"(index));
+  asm volatile("mov.u32 %0, %%clusterid.x;" : "=r"(index));
   return index;
 }
 
@@ -46,9 +46,14 @@ __device__ inline unsigned address_in(int rank, unsigned address) {
   return there;
 }
 
-/// Takes a cluster-wide address.
-__device__ inline void barrier_arrive(unsigned barrier) {
-  asm volatile("mbarrier.arrive.shared::cluster.b64 _, [%0];" ::"r"(barrier) : "memory");
+/// Takes a cluster-wide address. A branch around it could make the compiler think that the warp has
+/// parted for good.
+__device__ inline void barrier_arrive(unsigned barrier, bool arrives) {
+  asm volatile(
+      "{ .reg .pred p; setp.ne.u32 p, %1, 0; @p mbarrier.arrive.shared::cluster.b64 _, [%0]; }" ::
+          "r"(barrier),
+      "r"(arrives ? 1U : 0U)
+      : "memory");
 }
 
 /// True in one lane of a whole warp, always the same. Unlike a test of the lane's number, this
@@ -69,14 +74,14 @@ __device__ inline void barrier_wait(unsigned barrier, int parity) {
       : "memory");
 }
 
-/// Whether the first phase is complete; does not wait.
-__device__ inline bool barrier_passed(unsigned barrier) {
+/// Whether a phase is complete; does not wait.
+__device__ inline bool barrier_passed(unsigned barrier, int parity) {
   unsigned passed = 0;
   asm volatile(
-      "{ .reg .pred p; mbarrier.test_wait.parity.shared::cta.b64 p, [%1], 0; selp.u32 %0, 1, 0, p; "
-      "}"
+      "{ .reg .pred p; mbarrier.test_wait.parity.shared::cta.b64 p, [%1], %2;"
+      "  selp.u32 %0, 1, 0, p; }"
       : "=r"(passed)
-      : "r"(barrier)
+      : "r"(barrier), "r"(parity)
       : "memory");
   return passed != 0;
 }
@@ -87,17 +92,18 @@ __device__ void sync_first() {
   asm volatile("bar.sync 1, %0;" ::"n"(Threads) : "memory");
 }
 
-/// The same, and whether all of them passed true.
-template <int Threads>
-__device__ bool all_of_first(bool value) {
+/// Whether all threads of warpgroup 0 or 1 passed true.
+__device__ inline bool all_of_warpgroup(int warpgroup, bool value) {
   unsigned all = 0;
   asm volatile(
-      "{ .reg .pred p; setp.ne.u32 p, %1, 0; barrier.red.and.pred p, 1, %2, p; selp.u32 %0, 1, 0, "
-      "p; }"
+      "{ .reg .pred p, second; setp.ne.u32 p, %1, 0; setp.ne.u32 second, %2, 0;"
+      "  @!second bar.red.and.pred p, 2, 128, p; @second bar.red.and.pred p, 3, 128, p;"
+      "  selp.u32 %0, 1, 0, p; }"
       : "=r"(all)
-      : "r"(value ? 1U : 0U), "n"(Threads)
+      : "r"(value ? 1U : 0U), "r"(warpgroup)
       : "memory");
-  return all != 0;
+  // The vote tells the compiler that a warp agrees on this.
+  return __all_sync(~0U, all) != 0;
 }
 
 /// Waits for every thread of the cluster that has not exited. It orders no memory, which would wait
@@ -132,6 +138,13 @@ __device__ inline uint4 load_transposed(unsigned address) {
                : "r"(address)
                : "memory");
   return value;
+}
+
+/// Four 8 x 8 matrices of 16-bit elements. Each lane gives the address of one line.
+__device__ inline void store_matrices(unsigned address, uint4 value) {
+  asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(address),
+               "r"(value.x), "r"(value.y), "r"(value.z), "r"(value.w)
+               : "memory");
 }
 
 __device__ inline void store_shared(unsigned address, unsigned value) {
@@ -172,11 +185,18 @@ __device__ inline void fence_shared() {
   asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 }
 
-__device__ inline void tensor_store(const CUtensorMap& map, int inner, int outer, unsigned source) {
+/// L2 gives up `passing` data before any other.
+__device__ inline void tensor_store(const CUtensorMap& map, int inner, int outer, unsigned source,
+                                    bool passing) {
+  std::uint64_t first = 0;
+  std::uint64_t normal = 0;
+  asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(first));
+  asm("createpolicy.fractional.L2::evict_normal.b64 %0;" : "=l"(normal));
   asm volatile(
-      "cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%0, {%1, %2}], [%3];"
+      "cp.async.bulk.tensor.2d.global.shared::cta.bulk_group.L2::cache_hint"
+      " [%0, {%1, %2}], [%3], %4;"
       "cp.async.bulk.commit_group;" ::"l"(&map),
-      "r"(inner), "r"(outer), "r"(source)
+      "r"(inner), "r"(outer), "r"(source), "l"(passing ? first : normal)
       : "memory");
 }
 

@@ -122,6 +122,24 @@ __device__ __forceinline__ void wgmma(Register (&d)[Count], std::uint64_t x, std
   FLOPGATE_PACKED(224, 56, 56, 57, 58, 59, 60);
   FLOPGATE_PACKED(256, 64, 64, 65, 66, 67, 68);
 }
+
+#define FLOPGATE_HELD(n, count, x0, x1, x2, x3, y_, add_)                                       \
+  if constexpr (N == (n))                                                                       \
+  asm volatile("{ .reg .pred p; setp.ne.b32 p, %" #add_ ", 0; wgmma.mma_async.sync.aligned."    \
+               "m64n" #n "k16.f32.f16.f16 {" FLOPGATE_TEXT_##count "},"                         \
+               "{%" #x0 ",%" #x1 ",%" #x2 ",%" #x3 "}, %" #y_ ", p,1,1,0; }"                    \
+               : FLOPGATE_SUMS_##count("+f")                                                    \
+               : "r"(x.x), "r"(x.y), "r"(x.z), "r"(x.w), "l"(y), "r"(add))
+
+/// The same for halves, with X in registers.
+template <class Input, int N, int Count>
+__device__ __forceinline__ void wgmma(float (&d)[Count], uint4 x, std::uint64_t y, int add) {
+  static_assert(N % 32 == 0 && N <= 128 && std::is_same_v<Input, __half>);
+  FLOPGATE_HELD(32, 16, 16, 17, 18, 19, 20, 21);
+  FLOPGATE_HELD(64, 32, 32, 33, 34, 35, 36, 37);
+  FLOPGATE_HELD(96, 48, 48, 49, 50, 51, 52, 53);
+  FLOPGATE_HELD(128, 64, 64, 65, 66, 67, 68, 69);
+}
 // clang-format on
 
 }  // namespace flopgate::cuda::ptx

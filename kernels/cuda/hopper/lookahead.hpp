@@ -1,0 +1,33 @@
+#pragma once
+// What a block does while the stream's previous kernel is still running. It may not read its inputs
+// yet, but it may have L2 fetch them: whatever that kernel then writes to them lands in L2 too.
+
+#include "kernels/cuda/hopper/choice.hpp"
+#include "kernels/cuda/operands.hpp"
+
+namespace flopgate::cuda::hopper {
+
+/// The inputs' cache lines in the order of k: for each step, A's and then B's.
+struct Lookahead {
+  static constexpr int kThreads = 128;
+  /// An input that a pass beforehand writes is in L2 already, and is left empty here.
+  Input inputs[2];
+  /// Side by side in an MN-major input.
+  Divisor lines_across[2];
+  Divisor in_step;
+  int in_step_of_a, lines;
+  /// The blocks that find room while a launch like this one runs. They cover for the others.
+  int early_blocks;
+  /// The steps that a block takes before it admits the next kernel, whose lines would be gone from
+  /// L2 again if it looked ahead too soon.
+  int quiet_steps;
+};
+
+/// The previous kernel needs L2 too.
+constexpr int lookahead_bytes(const Device& device) { return device.l2_bytes / 4; }
+
+/// For a grid of `blocks` that each take about `steps`, on a device with room for `slots`.
+Lookahead plan_lookahead(const GemmProblem& problem, const Choice& choice, int blocks, int slots,
+                         double steps);
+
+}  // namespace flopgate::cuda::hopper
