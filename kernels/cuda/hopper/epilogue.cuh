@@ -1,6 +1,6 @@
 #pragma once
 // Takes a warp's sums to C. They pass through shared memory, 128 bytes of 16 columns at a time, so
-// that global stores are whole lines. Each warp has its own buffers and waits for no other.
+// that global stores are whole lines. Each warp has its own buffers.
 
 #include "kernels/cuda/hopper/cluster_sum.cuh"
 #include "kernels/cuda/hopper/instance.cuh"
@@ -52,7 +52,9 @@ class Epilogue {
       }
     }
     const Origin origin{tile_row + I::first_row(warp_), tile_column + I::first_column(warp_)};
-    if (origin.row >= p_.output.m || origin.column >= p_.output.n) return;
+    // A warpgroup's warps must agree on holding: it decides which copy of the products they run.
+    const int leader = kHeld > 0 ? warp_ & ~3 : warp_;
+    if (origin.row >= p_.output.m || tile_column + I::first_column(leader) >= p_.output.n) return;
     // A piece that is cut short would overwrite the next tile's rows, so it takes ordinary stores.
     int first_plain = 0;
     if (kWholePieces > 0 && p_.tensor_stores) {
