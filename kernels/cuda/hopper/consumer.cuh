@@ -145,6 +145,8 @@ class Consumer {
           ptx::all_of_warpgroup(warp / 4, fit_a & screening.passes(scales, outside, read));
       finish(part);
       if (!fit) break;
+      // The vote has ordered the lanes' reads already, but racecheck does not count it.
+      __syncwarp();
       release(ring.stage, step + 1 < steps.end);
       add(part, sums);
       if (++step == steps.end) break;

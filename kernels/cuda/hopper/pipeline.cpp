@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 #include "kernels/arithmetic.hpp"
 
@@ -60,7 +61,8 @@ PipelineParams arrange(const GemmProblem& problem, const Choice& choice, const I
   const std::int64_t panel = problem.k * shape.m * kRowBytes / depth_of(type);
   const auto band = static_cast<int>(std::clamp<std::int64_t>(device.l2_bytes / 8 / panel, 8, 128));
   p.order = {units_m, units_n, band >> choice.sharing.b};
-  p.c_overflows_l2 = problem.m * problem.n > device.l2_bytes / size_of(output_scalar(type));
+  p.c_overflows_l2 =
+      std::cmp_greater(problem.m * problem.n, device.l2_bytes / size_of(output_scalar(type)));
   const int steps = ceil_div(a.k, depth_of(type));
   const int cuts = choice.cluster_k * choice.slices;
   p.steps = {steps, cuts};
