@@ -52,7 +52,7 @@ __global__ void __launch_bounds__(I::kThreads, I::kFitsTwice ? 2 : 1)
   // A stage of floats is as large and as deep as a stage of their halves, so either fits the ring.
   bool halves = false;
   if constexpr (I::kTakesHalves) {
-    ptx::await_previous_kernel(false);
+    ptx::await_previous_kernel_if(true);
     halves = !p.screen.unfit();
   }
 
@@ -75,7 +75,9 @@ __global__ void __launch_bounds__(I::kThreads, I::kFitsTwice ? 2 : 1)
     }
   } else {
     if (warp < Lookahead::kThreads / 32) look_ahead<I::kDepth>(p.ahead, warp, started);
-    ptx::await_previous_kernel(p.ahead.quiet_steps == 0);
+    const bool admits = p.ahead.quiet_steps == 0;
+    ptx::await_previous_kernel_if(true);
+    if (admits) ptx::admit_next_kernel();
     if constexpr (I::kRegisters.moved()) ptx::claim_registers<I::kRegisters.consumer>();
     // What lives across a trade of registers must fit the producers' few, so it is made afresh.
     Schedule<I::M, I::N> work = I::kRegisters.moved() ? Schedule<I::M, I::N>(p) : first;

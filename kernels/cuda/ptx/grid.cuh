@@ -22,10 +22,12 @@ __device__ inline void await_previous_kernel_if(bool waits) {
 #endif
 }
 
-/// Admitting the next kernel no earlier keeps kernels from piling up.
-__device__ inline void await_previous_kernel(bool admit_next = true) {
-  await_previous_kernel_if(true);
-  if (admit_next) admit_next_kernel();
+/// Waits, then admits the next kernel. Doing that no earlier keeps kernels from piling up.
+__device__ inline void await_previous_kernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+  admit_next_kernel();
 }
 
 /// A hint, which may come before await_previous_kernel(): L2 is where all writes meet.
