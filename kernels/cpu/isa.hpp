@@ -44,6 +44,8 @@ struct Blocking {
   bool prefetch = false;
   /// Whether `stream` should keep A in registers, where it fits. That visits the sums more often.
   bool held = false;
+  /// Whether `stream` prefetches a whole page ahead.
+  bool far = false;
 };
 
 struct Isa {

@@ -74,6 +74,13 @@ std::optional<Blocking> blocking_on_wide_amd(Index m, Index n, Index k, const Is
                                              Index l2_floats, bool halved) {
   const Index size = n * k;
   if (halved && m <= 4 && size <= l2_floats) return Blocking{Method::tiles, k, n};
+  // Beyond its L3, Zen 4 reads fastest in eight streams that L2 fetches a page ahead.
+  if (halved && size > 32 * l2_floats && m >= 2 && m <= 64 && is_long(m, n, isa)) {
+    Blocking blocking = streaming(m, n, k, isa, l2_floats, true);
+    blocking.held = false;
+    blocking.far = true;
+    return blocking;
+  }
   if (holds_weights(m, n, isa)) {
     if (size <= (m < 4 ? 2 * kL1Floats : l2_floats / 2) || !is_long(m, n, isa)) return std::nullopt;
     return streaming(m, n, k, isa, l2_floats, false);

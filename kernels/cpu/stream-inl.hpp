@@ -24,12 +24,20 @@ constexpr Index kLead = 4;
 constexpr Index kLayeredRows = 9;
 /// The rows of A whose four weights each fill half of the registers.
 constexpr int kHeldRows = kRegisters / 8;
+constexpr Index kPageFloats = 1024;
 
 /// Asks for what follows one row of a patch, some patches on. Without this, memory stands idle
 /// while the rows of A go by: the processor does not look far enough ahead to see the next patch.
+/// A `Far` request is for the next page, and stops at L2.
+template <bool Far = false>
 HWY_INLINE void prefetch_ahead(const float* row) {
-  constexpr Index kAhead = 12 * kPatchColumns;
-  FLOPGATE_UNROLL for (Index j = 0; j < kPatchColumns; j += kLine) hwy::Prefetch(row + j + kAhead);
+  FLOPGATE_UNROLL for (Index j = 0; j < kPatchColumns; j += kLine) {
+    if constexpr (Far) {
+      __builtin_prefetch(row + j + kPageFloats, 0, 1);
+    } else {
+      hwy::Prefetch(row + j + 12 * kPatchColumns);
+    }
+  }
 }
 
 /// A row of whole patches, and the few vectors that it leaves over at its ends.
@@ -48,7 +56,7 @@ struct Patches {
 };
 
 /// `Depth` columns of A, `gap` apart, for any number of rows.
-template <int Depth>
+template <int Depth, bool Far = false>
 class Weights {
  public:
   /// Copies them, as rows of A that lie 4 KiB apart would push each other out of L1.
@@ -75,7 +83,7 @@ class Weights {
     const float* weight = data_;
     if constexpr (Share > 0) {
       do {
-        FLOPGATE_UNROLL for (int k = 0; k < Share; ++k, b += ldb) prefetch_ahead(b);
+        FLOPGATE_UNROLL for (int k = 0; k < Share; ++k, b += ldb) prefetch_ahead<Far>(b);
         add_row(patch, weight, sums);
       } while (weight != data_ + Depth / Share * Depth);
     }
@@ -192,6 +200,15 @@ HWY_INLINE Index stream_held(const Operands& x, const Patches& patches, bool pre
                   : stream_rows<4, 0, 1, Held>(0, x, patches, sums);
 }
 
+/// Shares the prefetches out among the rows of A.
+template <bool Far>
+HWY_INLINE Index stream_shared(const Operands& x, const Patches& patches, float* sums) {
+  using Factors = Weights<kPatchDepth, Far>;
+  if (x.m >= kPatchDepth) return stream_rows<kPatchDepth, 1, 1, Factors>(0, x, patches, sums);
+  if (x.m >= kPatchDepth / 2) return stream_rows<kPatchDepth, 2, 1, Factors>(0, x, patches, sums);
+  return stream_rows<kPatchDepth, kPatchDepth / 2, 1, Factors>(0, x, patches, sums);
+}
+
 /// Takes the quickest way through all but the last few rows of B. Returns the first of those.
 HWY_INLINE Index stream_most(const Operands& x, const Patches& patches, const Blocking& blocking,
                              float* sums) {
@@ -204,9 +221,8 @@ HWY_INLINE Index stream_most(const Operands& x, const Patches& patches, const Bl
                              : stream_rows<kPatchDepth, 0, kLayers>(0, x, patches, sums);
   }
   if (!blocking.prefetch) return 0;
-  if (x.m >= kPatchDepth) return stream_rows<kPatchDepth, 1>(0, x, patches, sums);
-  if (x.m >= kPatchDepth / 2) return stream_rows<kPatchDepth, 2>(0, x, patches, sums);
-  return stream_rows<kPatchDepth, kPatchDepth / 2>(0, x, patches, sums);
+  return blocking.far ? stream_shared<true>(x, patches, sums)
+                      : stream_shared<false>(x, patches, sums);
 }
 
 HWY_NOINLINE static void store_sums(const float* sums, const Operands& x, const Patches& patches) {
@@ -238,7 +254,6 @@ HWY_NOINLINE static void store_sums(const float* sums, const Operands& x, const 
 HWY_INLINE Index weight_floats(Index m) { return round_up(m * kLayers * kPatchDepth, kLine); }
 /// A load waits for a recent store to the same place in any 4 KiB page. So the sums start a few
 /// lines behind B's place in its page, for which they need a page of slack.
-constexpr Index kPageFloats = 1024;
 HWY_INLINE float* place_sums(float* room, const float* b) {
   const auto line = [](const float* address) {
     return reinterpret_cast<std::uintptr_t>(address) / (kLine * sizeof(float));

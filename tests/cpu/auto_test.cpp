@@ -50,9 +50,10 @@ TEST_P(EachIsa, AnyBlockingIsExact) {
 // Each count of rows has its own share of the prefetches, or its own registers.
 TEST_P(EachIsa, EveryWayToStreamIsExact) {
   for (Index m = 1; m <= 10; ++m) {
-    for (int way = 0; way < 4; ++way) {
+    for (int way = 0; way < 8; ++way) {
       const GemmProblem problem = dress(random_, m, draw(random_, 100, 200), draw(random_, 40, 60));
-      const Blocking blocking{Method::stream, problem.k, problem.n, way % 2 == 1, way >= 2};
+      const Blocking blocking{Method::stream, problem.k,    problem.n,
+                              way % 2 == 1,   way % 4 >= 2, way >= 4};
       ASSERT_TRUE(runs(problem, {&isa(), blocking}));
     }
   }

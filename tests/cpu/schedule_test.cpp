@@ -58,7 +58,9 @@ TEST(CpuSchedule, KeepsSumsInRegistersWhereVectorsAreHalved) {
   };
   EXPECT_EQ(on_zen4(1, 512, 512).method, Method::tiles);
   EXPECT_EQ(on_zen4(1, 1024, 1024).method, Method::stream);
-  EXPECT_FALSE(on_zen4(4, 4096, 4096).prefetch);
+  EXPECT_FALSE(on_zen4(4, 4096, 1024).prefetch);
+  EXPECT_TRUE(on_zen4(4, 4096, 4096).far);
+  EXPECT_FALSE(on_zen4(2, 4096, 4096).held);
   EXPECT_TRUE(on_zen4(16, 4096, 4096).prefetch);
 }
 
