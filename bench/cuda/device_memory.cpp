@@ -12,6 +12,12 @@ namespace flopgate::bench {
 
 using cuda::check;
 
+DeviceSpace device_space() {
+  DeviceSpace space;
+  check(cudaMemGetInfo(&space.free, &space.total), "asking for the free device memory");
+  return space;
+}
+
 DeviceArea::~DeviceArea() {
   if (allocation_ != nullptr) cudaFree(allocation_);
 }
@@ -21,11 +27,8 @@ std::byte* DeviceArea::grow(double bytes) {
   check(cudaFree(allocation_), "freeing device memory");
   allocation_ = nullptr;
   capacity_ = 0;
-  std::size_t free = 0;
-  std::size_t total = 0;
-  check(cudaMemGetInfo(&free, &total), "asking for the free device memory");
   // Allocating is slow, so leave room to grow, where there is room.
-  const auto available = static_cast<double>(free);
+  const auto available = static_cast<double>(device_space().free);
   const double roomy = std::max(2 * bytes, 0x1p21);
   const double size = roomy < available / 4 ? roomy : bytes;
   if (size > available || cudaMalloc(&allocation_, static_cast<std::size_t>(size)) != cudaSuccess) {

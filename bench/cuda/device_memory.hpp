@@ -6,6 +6,14 @@
 
 namespace flopgate::bench {
 
+/// The current GPU's memory, in bytes.
+struct DeviceSpace {
+  std::size_t free = 0;
+  std::size_t total = 0;
+};
+
+DeviceSpace device_space();
+
 /// Device memory that only grows. It is first allocated when first needed.
 class DeviceArea {
  public:

@@ -27,13 +27,6 @@ int batch_for(const Work& work) {
 /// Decided by the problem alone, so that a baseline and a check use the same control.
 bool bound_by_memory(const Work& work) { return work.bytes > 32e6 && work.flops < 8 * work.bytes; }
 
-double memory_bytes() {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  check(cudaMemGetInfo(&free, &total), "reading the size of the device's memory");
-  return static_cast<double>(total);
-}
-
 std::size_t captured_nodes(cudaStream_t stream) {
   cudaStreamCaptureStatus status{};
   cudaGraph_t graph = nullptr;
@@ -52,7 +45,8 @@ std::size_t captured_nodes(cudaStream_t stream) {
 // find the others there.
 int GpuTimer::cold_copies(const Work& work) const {
   const cuda::Device device = cuda::current_device();
-  const double room = std::max(3.0 * device.l2_bytes, memory_bytes() / 16);
+  const double room =
+      std::max(3.0 * device.l2_bytes, static_cast<double>(device_space().total) / 16);
   return static_cast<int>(std::min<double>(batch_for(work), 1 + room / std::max(work.bytes, 1.0)));
 }
 

@@ -74,7 +74,6 @@ struct SplitRuns {
   Pairs high;
   Pairs low;
 
-  SplitRuns() = default;
   __device__ __forceinline__ SplitRuns(const Quarters& values, const RowScales& scales) {
 #pragma unroll
     for (int i = 0; i < 4; ++i) {

@@ -50,8 +50,8 @@ struct Shape {
 
   constexpr int warps() const { return warps_m * warps_n; }
 
-  constexpr int result_bytes(Type type) const {
-    return m * n * (type == Type::f64 ? 8 : type == Type::f16 ? 2 : 4);
+  int result_bytes(Type type) const {
+    return m * n * static_cast<int>(size_of(output_scalar(type)));
   }
   /// Registers that a consumer thread spends on sums. Split floats need two sets.
   constexpr int sum_registers(Type type) const {
