@@ -88,8 +88,9 @@ HWY_NOINLINE static void multiply_packed(const Operands& x, const Blocking& bloc
   const EvenParts strips(x.m, kTileRows);
   const EvenParts depths(x.k, blocking.depth);
   // A is read in place, unless its rows all fall in the same sets of L1 and enough tiles share
-  // them.
-  const bool copy_a = x.lda % 1024 == 0 && std::min(x.n, blocking.width) >= 12 * kLanes;
+  // them. With vectors as wide as a line, B pushes them out of L1 anyway.
+  const bool copy_a =
+      kLanes < kLine && x.lda % 1024 == 0 && std::min(x.n, blocking.width) >= 12 * kLanes;
   float* copy = x.workspace;
   float* block = copy + kTileRows * strip_stride(blocking.depth);
   // This order keeps one layer of A in L3 while every block of that layer passes.

@@ -106,11 +106,12 @@ template <int Rows, int Width>
 void multiply_tile(const Layer& layer, const Run& run, const float* a, const float* b, Index ldb,
                    float* c, Ahead ahead) {
   Tile<Rows, Width> tile(run.second, run.last);
-  Index k = 0;
-  do {
+  if (layer.depth < 1) __builtin_unreachable();
+#pragma GCC unroll 2
+  for (Index k = 0; k < layer.depth; ++k) {
     if constexpr (Rows >= kTileRows - 1) hwy::Prefetch(ahead.start + k * ahead.step);
     tile.add(a + k, layer.lda, b + k * ldb);
-  } while (++k < layer.depth);
+  }
   // The constant takes the test of beta out of every vector's update.
   if (layer.beta == 0) {
     tile.store(c, layer.ldc, layer.alpha, 0);

@@ -159,8 +159,9 @@ HWY_INLINE float* add_patches(const Factors& factors, const float* patch, Index 
 }
 
 /// Streams B from row `top` in `Layers` x `Depth` equal sections. Returns the first row left over.
+/// The parameters are copies, as a store of a vector might otherwise have changed them.
 template <int Depth, int Share = 0, int Layers = 1, class Factors = Weights<Depth>>
-HWY_NOINLINE Index stream_rows(Index top, const Operands& x, const Patches& patches, float* sums) {
+HWY_NOINLINE Index stream_rows(Index top, const Operands x, const Patches patches, float* sums) {
   Index gap = (x.k - top) / (Layers * Depth);
   // An odd gap keeps the sections from meeting in the same cache sets and memory banks.
   if (Depth == kPatchDepth && gap % 2 == 0 && gap > 0) --gap;
@@ -274,9 +275,11 @@ HWY_NOINLINE static void multiply_stream(const Operands& whole, const Blocking& 
     const Patches patches(aligned_columns(x.b, x.ldb, x.n));
     std::fill_n(sums, sum_floats(x.m, x.n + patches.columns.shift), 0.0F);
     Index top = stream_most(x, patches, blocking, sums);
-    top = stream_rows<kPatchDepth>(top, x, patches, sums);
-    top = stream_rows<2>(top, x, patches, sums);
-    stream_rows<1>(top, x, patches, sums);
+    if (top < x.k) {
+      top = stream_rows<kPatchDepth>(top, x, patches, sums);
+      top = stream_rows<2>(top, x, patches, sums);
+      stream_rows<1>(top, x, patches, sums);
+    }
     store_sums(sums, x, patches);
   }
 }

@@ -47,6 +47,16 @@ HWY_INLINE Layer layer_of(const Operands& x, Index top, Index depth) {
   return {depth, x.lda, x.ldc, x.alpha, top == 0 ? x.beta : 1};
 }
 
+HWY_INLINE void cross_strip(const Layer& layer, const Runs& runs, Index rows, const float* a,
+                            const float* b, Index ldb, float* c) {
+  for (const Run& run : runs) {
+    const TileFunction tile = tile_for(rows, run);
+    for (Index t = 0, column = run.column; t < run.tiles; ++t, column += run.width * kLanes) {
+      tile(layer, run, a, b + column, ldb, c + column, {a, 0});
+    }
+  }
+}
+
 /// The strips cross one block of B: `width` columns from `left`, in one layer from row `top`.
 HWY_INLINE void cross_in_place(const Operands& x, const Layer& layer, Index top, Index left,
                                Index width) {
@@ -54,18 +64,12 @@ HWY_INLINE void cross_in_place(const Operands& x, const Layer& layer, Index top,
   const float* b = x.b + top * x.ldb + left;
   const Runs runs(aligned_columns(b, x.ldb, width), strips.length(0));
   for (Index i = 0, row = 0; i < strips.count; row += strips.length(i++)) {
-    const float* a = x.a + row * x.lda + top;
-    float* c = x.c + row * x.ldc + left;
-    for (const Run& run : runs) {
-      const TileFunction tile = tile_for(strips.length(i), run);
-      for (Index t = 0, column = run.column; t < run.tiles; ++t, column += run.width * kLanes) {
-        tile(layer, run, a, b + column, x.ldb, c + column, {a, 0});
-      }
-    }
+    cross_strip(layer, runs, strips.length(i), x.a + row * x.lda + top, b, x.ldb,
+                x.c + row * x.ldc + left);
   }
 }
 
-HWY_NOINLINE static void multiply_tiles(const Operands& x, const Blocking& blocking) {
+HWY_NOINLINE static void multiply_blocks(const Operands& x, const Blocking& blocking) {
   const EvenParts depths(x.k, blocking.depth);
   for (Index d = 0, top = 0; d < depths.count; top += depths.length(d++)) {
     const Layer layer = layer_of(x, top, depths.length(d));
@@ -74,6 +78,15 @@ HWY_NOINLINE static void multiply_tiles(const Operands& x, const Blocking& block
       cross_in_place(x, layer, top, left, width);
     }
   }
+}
+
+/// One strip across one block can be over so soon that setting up the loops would show.
+HWY_INLINE void multiply_tiles(const Operands& x, const Blocking& blocking) {
+  if (x.m > kTileRows || x.k > blocking.depth || x.n > blocking.width) {
+    return multiply_blocks(x, blocking);
+  }
+  cross_strip(layer_of(x, 0, x.k), Runs(aligned_columns(x.b, x.ldb, x.n), x.m), x.m, x.a, x.b,
+              x.ldb, x.c);
 }
 
 }  // namespace flopgate::cpu::HWY_NAMESPACE
