@@ -107,10 +107,15 @@ void multiply_tile(const Layer& layer, const Run& run, const float* a, const flo
                    float* c, Ahead ahead) {
   Tile<Rows, Width> tile(run.second, run.last);
   if (layer.depth < 1) __builtin_unreachable();
+  // Unrolling helps a tile that the multiply-adds limit, and slows one that waits for L2.
+  if constexpr (Rows < 4) {
+    for (Index k = 0; k < layer.depth; ++k) tile.add(a + k, layer.lda, b + k * ldb);
+  } else {
 #pragma GCC unroll 2
-  for (Index k = 0; k < layer.depth; ++k) {
-    if constexpr (Rows >= kTileRows - 1) hwy::Prefetch(ahead.start + k * ahead.step);
-    tile.add(a + k, layer.lda, b + k * ldb);
+    for (Index k = 0; k < layer.depth; ++k) {
+      if constexpr (Rows >= kTileRows - 1) hwy::Prefetch(ahead.start + k * ahead.step);
+      tile.add(a + k, layer.lda, b + k * ldb);
+    }
   }
   // The constant takes the test of beta out of every vector's update.
   if (layer.beta == 0) {

@@ -92,7 +92,7 @@ std::optional<Blocking> blocking_on_wide_amd(Index m, Index n, Index k, const Is
   if (!in_l3 || m > kManyRows) return std::nullopt;
   if (m <= isa.tile_rows) {
     // A deeper walk down rows that are a page apart often loses the prefetcher.
-    return Blocking{Method::tiles, n >= 1024 ? kShallow : l2_floats / 2 / n, n};
+    return Blocking{Method::tiles, n >= 1024 ? 256 : l2_floats / 2 / n, n};
   }
   const Index depth = std::min<Index>(k, 512);
   return Blocking{Method::tiles, depth, round_up(l2_floats / 3 / depth, isa.tile_columns)};
@@ -111,7 +111,7 @@ Blocking choose_blocking(Index m, Index n, Index k, const Isa& isa, const Machin
     if (blocking) return *blocking;
   }
   const bool many_rows = m > kFewRows;
-  Index in_place = l2_floats / 2;
+  Index in_place = whole_lines && !machine.amd ? l2_floats * 5 / 8 : l2_floats / 2;
   if (!whole_lines && m <= 2 && k >= kShallow) in_place = l2_floats / 4;
   if (!whole_lines && many_rows) in_place = l2_floats / 3;
   const Index shallow = std::min(k, std::max(kShallow, kL1Floats / n));
@@ -122,11 +122,13 @@ Blocking choose_blocking(Index m, Index n, Index k, const Isa& isa, const Machin
     if (!is_long(m, n, isa)) return {Method::tiles, shallow, n};
     return streaming(m, n, k, isa, l2_floats, whole_lines || size > 16 * l2_floats);
   }
-  // A block takes half of L2, and is deep so that C is visited seldom.
-  const Index deep = l2_floats < 256 << 10 ? 512 : 1024;
+  // A block takes half of L2, and is deep so that C is visited seldom. But Intel's slow L3 shows in
+  // packing for a middling count of rows, which does better with long rows of B, fetched ahead.
+  const bool middling = whole_lines && !machine.amd && m <= kManyRows / 2;
+  const Index deep = middling ? 256 : l2_floats < 256 << 10 ? 512 : 1024;
   const Index depth = std::min(k, std::max(deep, l2_floats / 2 / n));
   const Index width = std::min(n, round_up(l2_floats / 2 / depth, isa.tile_columns));
-  return {Method::packed, depth, width, whole_lines && machine.amd};
+  return {Method::packed, depth, width, middling || (whole_lines && machine.amd)};
 }
 
 }  // namespace
