@@ -11,6 +11,7 @@ namespace flopgate::cuda::hopper {
 
 /// Tells the producers that a warp has done with a stage: lane i reports to the i-th block that
 /// writes to this one's stages. Each loop makes its own, or the tightest would spill everyone's.
+template <class I>
 class Release {
  public:
   __device__ Release(const PipelineParams& p, Ring ring) {
@@ -21,7 +22,7 @@ class Release {
   }
 
   __device__ __forceinline__ void operator()(int stage, bool done = true) const {
-    ptx::barrier_arrive(Ring{ring_, stage}.free(), reports_ && done);
+    ptx::barrier_arrive(Ring{ring_, stage}.free(), reports_ && done, I::kArrivals);
   }
 
  private:
@@ -42,7 +43,7 @@ class Consumer {
   template <class Backlog, class Meanwhile>
   __device__ __forceinline__ void by_wgmma(Range steps, typename I::Band& sums, Backlog& backlog,
                                            Meanwhile meanwhile) {
-    const Release release(p, ring);
+    const Release<I> release(p, ring);
     const int last = steps.end - 1;
     // A lone warpgroup keeps one stage's products in flight while it starts the next stage's.
     // Several keep the tensor cores busy between them, and so free each stage a step sooner.
@@ -90,37 +91,36 @@ class Consumer {
   /// Adds to `sums`, as does by_dmma. The tile starts at (`row`, `column`).
   __device__ __forceinline__ void by_halves(int steps, int row, int column,
                                             typename I::Band& sums) {
-    const Release release(p, ring);
+    const Release<I> release(p, ring);
     do {
       ptx::barrier_wait(ring.full(), ring.lap);
       typename I::Band part;
       const std::uint64_t b = descriptor_b();
       meet(1);
-      ptx::wgmma_begin();
-#pragma unroll
-      for (int i = 0; i < 3; ++i) {
-        part.start_split(descriptor_a(), [b](int piece) { return b + 2 * piece; }, i);
-      }
+      part.start_split(descriptor_a(), [b](int piece) { return b + 2 * piece; });
       meet(0);
       const int stage = ring.stage;
       ring.advance(p);
       finish(part);
       release(stage);
-      add(part, sums);
+      sums.add(part);
     } while (--steps > 0);
     const Unscale* columns = p.scale_b + column + I::first_column(warp) + threadIdx.x % 32 / 4;
-    sums.unscale(p.scale_a + row, columns[0], columns[8]);
+    const auto* rows = reinterpret_cast<const UnscalePair*>(p.scale_a + row);
+    sums.unscale([rows](int i, int j) { return rows[i + j]; }, columns[0], columns[8]);
   }
 
   /// Splits the warp's rows of B on their way to the tensor cores. The warpgroup stops at a stage
   /// that is unfit. Returns the number of steps that are left.
   template <bool MnMajor>
   __device__ __forceinline__ int by_splitting(Range steps, int column, typename I::Band& sums) {
-    const Release release(p, ring);
+    const Release<I> release(p, ring);
     const FloatRows<MnMajor> rows(I::first_column(warp));
     const bool outside = column + I::first_column(warp) >= p.output.n;
     const auto read = [&](Quarters& values) { rows.read(shared + ring.offset(p), values); };
+    const bool leads = ptx::fresh_thread_index() % 32 == 0;
     RowScales scales;
+    HeldScales<I> scales_a;
     int step = steps.begin;
 #pragma unroll 1
     while (true) {
@@ -130,38 +130,31 @@ class Consumer {
       if (step == steps.begin) scales = RowScales(values);
       const SplitRuns halves(values, scales);
       ptx::barrier_wait(ring.split(), ring.lap);
-      const bool fit_a =
-          stage_scales<I>(p, shared, ring.stage)[min(threadIdx.x % 128, I::M - 1)] < kUnfit;
+      const bool fit_a = !leads || *reinterpret_cast<const int*>(failures(shared, ring)) == 0;
       typename I::Band part;
       meet(1, step == steps.begin);
-      ptx::wgmma_begin();
-#pragma unroll
-      for (int i = 0; i < 3; ++i) {
-        part.start_split(descriptor_a(I::M), [&](int piece) { return halves.operand(piece); }, i);
-      }
+      part.start_split(descriptor_a(I::M), [&](int piece) { return halves.operand(piece); });
       meet(0, step == steps.begin);
       const Screening screening(halves, valid_values(p, steps, step));
       const bool fit =
           ptx::all_of_warpgroup(warp / 4, fit_a & screening.passes(scales, outside, read));
       finish(part);
       if (!fit) break;
-      // The vote has ordered the lanes' reads already, but racecheck does not count it.
-      __syncwarp();
-      release(ring.stage, step + 1 < steps.end);
-      add(part, sums);
-      if (++step == steps.end) break;
+      const bool first = step == steps.begin;
+      if (first) scales_a.read(stage_scales<I>(p, shared, ring.stage));
+      ptx::barrier_arrive(ring.free(), first);
+      release(ring.stage, !(first && leads));
       ring.advance(p);
+      sums.add(part);
+      if (++step == steps.end) break;
     }
-    if (step > steps.begin) {
-      sums.unscale(stage_scales<I>(p, shared, ring.stage), scales.inverse(0), scales.inverse(1));
-    }
-    if (step == steps.end) leave_stage(release);
+    if (step > steps.begin) sums.unscale(scales_a, scales.inverse(0), scales.inverse(1));
     return steps.end - step;
   }
 
   __device__ __forceinline__ void by_dmma(int steps, Bands& bands) {
     using T = typename I::Result;
-    const Release release(p, ring);
+    const Release<I> release(p, ring);
     DmmaSums<T, I::kRows, I::kBands> sums;
     const auto each_sum = [&](auto visit) {
 #pragma unroll
@@ -180,7 +173,11 @@ class Consumer {
       do {
         ptx::barrier_wait(I::kEngine == Engine::splitter ? ring.split() : ring.full(), ring.lap);
         sums.add(ring.offset(p), a, b);
-        leave_stage(release);
+        // Without the fence the next copy can overtake this warp's last reads of the stage.
+        ptx::fence_shared();
+        __syncwarp();
+        release(ring.stage);
+        ring.advance(p);
       } while (--steps > 0);
     });
     each_sum([](T& narrow, double wide) { narrow = static_cast<T>(wide); });
@@ -196,19 +193,6 @@ class Consumer {
   __device__ __forceinline__ static void finish(typename I::Band& part) {
     ptx::wgmma_wait<0>();
     ptx::pin(part.values);
-  }
-
-  __device__ __forceinline__ static void add(const typename I::Band& part, typename I::Band& sums) {
-#pragma unroll
-    for (int i = 0; i < I::Band::kCount; ++i) sums.values[i] += part.values[i];
-  }
-
-  /// Without the fence the next copy can overtake this warp's last reads of the stage.
-  __device__ __forceinline__ void leave_stage(const Release& release) {
-    ptx::fence_shared();
-    __syncwarp();
-    release(ring.stage);
-    ring.advance(p);
   }
 
   template <bool A, bool B>

@@ -36,6 +36,8 @@ __device__ __forceinline__ T over_quarters(T value, Combine combine) {
   return combine(value, __shfl_xor_sync(~0U, value, 2));
 }
 
+using UnscalePair = Pack<Unscale, 2>;
+
 __device__ inline float as_float(Unscale scale) { return __uint_as_float(unsigned{scale} << 16); }
 
 /// The scales of a lane's two rows.

@@ -25,6 +25,9 @@ struct Instance {
   static constexpr bool kTransposes = kShapes[Index].can_transpose(kType);
   static constexpr bool kSumsInCluster = kShapes[Index].can_sum_in_cluster(kType);
   static constexpr bool kTakesHalves = kType == Type::f32 && kEngine == Engine::wgmma;
+  /// What a warp counts for at a barrier. A splitter's lanes arrive one by one once they have
+  /// touched a tile's scales, as racecheck does not let one lane speak for the others.
+  static constexpr int kArrivals = kEngine == Engine::splitter ? 32 : 1;
   /// Elements of k in a stage.
   static constexpr int kDepth = depth_of(kType);
 

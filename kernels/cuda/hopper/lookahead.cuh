@@ -15,7 +15,7 @@ __device__ __forceinline__ void look_ahead(const Lookahead& ahead, int warp, uns
       static_cast<int>(blockIdx.x) < ahead.early_blocks ? ahead.early_blocks : gridDim.x;
 #pragma unroll 1
   for (int first = blockIdx.x * Lookahead::kThreads + 32 * warp;
-       first < ahead.lines && __any_sync(~0U, ptx::barrier_passed(started, 0)) == 0;
+       first < ahead.lines && __any_sync(~0U, ptx::barrier_passed(started)) == 0;
        first += blocks * Lookahead::kThreads) {
     const int step = ahead.in_step.quotient(first);
     const int within = first - step * ahead.in_step.value();
@@ -24,7 +24,7 @@ __device__ __forceinline__ void look_ahead(const Lookahead& ahead, int warp, uns
     const int index = within - which * ahead.in_step_of_a + threadIdx.x % 32;
     const int down = ahead.lines_across[which].quotient(index);
     const int across = index - down * ahead.lines_across[which].value();
-    const int outer = input.k_major ? index : step * Depth + down;
+    const int outer = input.k_major ? index * ahead.spacing : step * Depth + down * ahead.spacing;
     const int inner = (input.k_major ? step : across) * Depth;
     if (outer < input.outer() && inner < input.inner()) {
       ptx::prefetch_l2(static_cast<const std::byte*>(input.data) +

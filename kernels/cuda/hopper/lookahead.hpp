@@ -16,12 +16,21 @@ struct Lookahead {
   Divisor lines_across[2];
   Divisor in_step;
   int in_step_of_a, lines;
+  /// 2 takes every other row. Memory then has work while a large input's start is read from L2.
+  int spacing;
   /// The blocks that find room while a launch like this one runs. They cover for the others.
   int early_blocks;
   /// The steps that a block takes before it admits the next kernel, whose lines would be gone from
   /// L2 again if it looked ahead too soon.
   int quiet_steps;
 };
+
+/// Of A and B together.
+double input_bytes(const GemmProblem& problem);
+
+inline bool has_large_inputs(const GemmProblem& problem, const Device& device) {
+  return input_bytes(problem) > device.l2_bytes / 2.0;
+}
 
 /// The previous kernel needs L2 too.
 constexpr int lookahead_bytes(const Device& device) { return device.l2_bytes / 4; }

@@ -42,8 +42,8 @@ __global__ void __launch_bounds__(I::kThreads, I::kFitsTwice ? 2 : 1)
     }
     const Ring place{ring.base, lane};
     ptx::barrier_init(place.full(), 2);
-    ptx::barrier_init(place.free(), I::kWarps * writers(p));
-    if (I::kEngine == Engine::splitter) ptx::barrier_init(place.split(), 4);
+    ptx::barrier_init(place.free(), I::kWarps * I::kArrivals * writers(p));
+    if (I::kEngine == Engine::splitter) ptx::barrier_init(place.split(), 4 * I::kArrivals);
     ptx::barrier_publish();
   }
   const Schedule<I::M, I::N> first(p);

@@ -84,7 +84,8 @@ struct Shape {
   constexpr Registers registers(Type type) const {
     if (engine == Engine::splitter) {
       if (fits_twice(type)) return {136, 32, 72};
-      return warps() == 8 ? Registers{200, 32, 80} : Registers{248, 32, 128};
+      if (warps() == 4) return {248, 32, 128};
+      return m < 128 ? Registers{192, 32, 96} : Registers{200, 32, 80};
     }
     if (warps() == 4 || sum_registers(type) < (warps() == 8 ? 96 : 64)) return {};
     return warps() == 8 ? Registers{232, 40} : Registers{160, 32};

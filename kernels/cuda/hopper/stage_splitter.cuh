@@ -52,13 +52,37 @@ __device__ inline int valid_values(const PipelineParams& p, Range steps, int ste
   return step == steps.begin ? kRun : min(kRun, p.k - step * kRun);
 }
 
-/// With each stage comes the scale of each of A's rows, negative if the run is unfit.
+/// A tile's first stage comes with the scale of each of A's rows.
 template <class I>
 __device__ Unscale* stage_scales(const PipelineParams& p, std::byte* shared, int stage) {
   return reinterpret_cast<Unscale*>(shared + p.offset_scales) + stage * I::M;
 }
 
-inline constexpr Unscale kUnfit = 0x8000;
+/// Each stage comes with a flag from each of the four warps: whether it met an unfit run.
+__device__ inline bool* failures(std::byte* shared, Ring ring) {
+  return reinterpret_cast<bool*>(shared + Ring{0, ring.stage}.split() + 8);
+}
+
+/// A's scales, dealt out over a consumer warp's lanes until the tile ends.
+template <class I>
+class HeldScales {
+ public:
+  __device__ __forceinline__ void read(const Unscale* scales) {
+    const int lane = ptx::fresh_thread_index() % 32;
+#pragma unroll
+    for (int i = 0; i < kWords; ++i) {
+      words_[i] = reinterpret_cast<const unsigned*>(scales)[min(32 * i + lane, I::M / 2 - 1)];
+    }
+  }
+
+  __device__ __forceinline__ UnscalePair operator()(int i, int j) const {
+    return bits_as<UnscalePair>(__shfl_sync(~0U, words_[i / 32], i % 32 + j));
+  }
+
+ private:
+  static constexpr int kWords = ceil_div(I::M, 64);
+  unsigned words_[kWords] = {};
+};
 
 /// The work of one of the four warps. It takes the same 16 of each 64 rows.
 template <class I, bool MnMajor>
@@ -84,7 +108,12 @@ __device__ __forceinline__ void split_stages(const PipelineParams& p, std::byte*
     Quarters values[kGroups];
     each_group([&](int group) { read(group, values[group]); });
     if (step == work.steps.begin) {
-      each_group([&](int group) { scales[group] = RowScales(values[group]); });
+      each_group([&](int group) {
+        scales[group] = RowScales(values[group]);
+        Unscale* own = stage_scales<I>(p, shared, ring.stage) + 64 * group + 16 * warp + lane / 4;
+        if (lane % 4 < 2)
+          own[lane % 2 * 8] = lane % 2 == 0 ? scales[group].inverse(0) : scales[group].inverse(1);
+      });
     }
     Screening screenings[kGroups];
     each_group([&](int group) {
@@ -100,12 +129,8 @@ __device__ __forceinline__ void split_stages(const PipelineParams& p, std::byte*
       const int first = 64 * group + 16 * warp;
       fit &= screenings[group].passes(scales[group], work.row + first >= p.output.m,
                                       [&](Quarters& again) { read(group, again); });
-      if (lane % 4 < 2) {
-        const Unscale scale = lane % 2 == 0 ? scales[group].inverse(0) : scales[group].inverse(1);
-        stage_scales<I>(p, shared, ring.stage)[first + lane / 4 + lane % 2 * 8] =
-            fit ? scale : scale | kUnfit;
-      }
     });
+    if (lane == 0) failures(shared, ring)[warp] = !fit;
     ptx::fence_shared();
     __syncwarp();
     return fit;
@@ -117,7 +142,8 @@ __device__ __forceinline__ void split_stages(const PipelineParams& p, std::byte*
     for (int step = work.steps.begin; step < work.steps.end; ++step, ring.advance(p)) {
       ptx::barrier_wait(ring.full(), ring.lap);
       if (fit) fit = split(step);
-      ptx::barrier_arrive(ring.split(), lane == 0);
+      const bool first = step == work.steps.begin;
+      ptx::barrier_arrive(ring.split(), first || lane == 0, first ? 1 : I::kArrivals);
     }
   } while (work.next(p));
 }

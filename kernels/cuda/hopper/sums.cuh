@@ -41,17 +41,23 @@ struct Sums {
     }
   }
 
-  /// Undoes the scaling of split floats, given that of the tile's rows, whose signs do not count,
-  /// and of the lane's two columns. The scales are powers of two: nothing is rounded.
-  __device__ __forceinline__ void unscale(const Unscale* rows, Unscale first, Unscale second) {
-    rows += ptx::fresh_thread_index() % 4 * 2;
+  __device__ __forceinline__ void add(const Sums& other) {
+#pragma unroll
+    for (int i = 0; i < kCount; ++i) add(i, other.values[i]);
+  }
+
+  /// Undoes the scaling of split floats, given that of the lane's two columns, and `rows(i, j)` for
+  /// the tile's (i + j)-th pair of rows, where i is known when compiling. The scales are powers of
+  /// two: nothing is rounded.
+  template <class Rows>
+  __device__ __forceinline__ void unscale(Rows rows, Unscale first, Unscale second) {
+    const int within = ptx::fresh_thread_index() % 4;
 #pragma unroll
     for (int block = 0; block < Width / 8; ++block) {
-      const auto by_row = *reinterpret_cast<const Pack<Unscale, 2>*>(rows + 8 * block);
+      const UnscalePair by_row = rows(4 * block, within);
 #pragma unroll
       for (int i = 0; i < 4; ++i) {
-        values[4 * block + i] *=
-            fabsf(as_float(by_row.at[i % 2])) * as_float(i < 2 ? first : second);
+        values[4 * block + i] *= as_float(by_row.at[i % 2]) * as_float(i < 2 ? first : second);
       }
     }
   }
@@ -88,17 +94,20 @@ struct Sums {
   /// For f32, whose rows hold 32 high halves and then their 32 low halves. Tensor cores truncate
   /// each sum, so these products start from zero, smallest first, and the caller adds them to the
   /// total with ordinary rounding. Low times low is below fp32's precision and is left out.
-  /// Each call starts one of the three; a run of calls follows ptx::wgmma_begin(). `b(i)` gives the
-  /// i-th 16 halves of B's rows.
+  /// `b(i)` gives the i-th 16 halves of B's rows.
   template <class B>
-  __device__ __forceinline__ void start_split(std::uint64_t a, B b, int product) {
+  __device__ __forceinline__ void start_split(std::uint64_t a, B b) {
     constexpr int kLow = 2;
+    ptx::wgmma_begin();
 #pragma unroll
-    for (int i = 0; i < kLow; ++i) {
-      ptx::wgmma<Input, Width>(values, b(i + (product == 0 ? kLow : 0)),
-                               a + 2 * (i + (product == 1 ? kLow : 0)), product + i > 0);
+    for (int product = 0; product < 3; ++product) {
+#pragma unroll
+      for (int i = 0; i < kLow; ++i) {
+        ptx::wgmma<Input, Width>(values, b(i + (product == 0 ? kLow : 0)),
+                                 a + 2 * (i + (product == 1 ? kLow : 0)), product + i > 0);
+      }
     }
-    if (product == 2) ptx::wgmma_commit();
+    ptx::wgmma_commit();
   }
 };
 

@@ -48,11 +48,11 @@ __device__ inline unsigned address_in(int rank, unsigned address) {
 
 /// Takes a cluster-wide address. A branch around it could make the compiler think that the warp has
 /// parted for good.
-__device__ inline void barrier_arrive(unsigned barrier, bool arrives) {
+__device__ inline void barrier_arrive(unsigned barrier, bool arrives, int count = 1) {
   asm volatile(
-      "{ .reg .pred p; setp.ne.u32 p, %1, 0; @p mbarrier.arrive.shared::cluster.b64 _, [%0]; }" ::
-          "r"(barrier),
-      "r"(arrives ? 1U : 0U)
+      "{ .reg .pred p; setp.ne.u32 p, %1, 0; @p mbarrier.arrive.shared::cluster.b64 _, [%0], %2; "
+      "}" ::"r"(barrier),
+      "r"(arrives ? 1U : 0U), "r"(count)
       : "memory");
 }
 
@@ -74,14 +74,14 @@ __device__ inline void barrier_wait(unsigned barrier, int parity) {
       : "memory");
 }
 
-/// Whether a phase is complete; does not wait.
-__device__ inline bool barrier_passed(unsigned barrier, int parity) {
+/// Whether the first phase is complete; does not wait.
+__device__ inline bool barrier_passed(unsigned barrier) {
   unsigned passed = 0;
   asm volatile(
-      "{ .reg .pred p; mbarrier.test_wait.parity.shared::cta.b64 p, [%1], %2;"
+      "{ .reg .pred p; mbarrier.test_wait.parity.shared::cta.b64 p, [%1], 0;"
       "  selp.u32 %0, 1, 0, p; }"
       : "=r"(passed)
-      : "r"(barrier), "r"(parity)
+      : "r"(barrier)
       : "memory");
   return passed != 0;
 }
