@@ -12,7 +12,7 @@ namespace flopgate::cuda::hopper {
 namespace {
 
 CUtensorMap tensor_map(const void* data, int element, std::int64_t inner, std::int64_t outer,
-                       std::int64_t ld, int box_rows, bool streams = false) {
+                       std::int64_t ld, int box_rows, bool pairs = false) {
   // Taken from the runtime, so that nothing links to the driver.
   static const auto encode = [] {
     void* function = nullptr;
@@ -32,7 +32,7 @@ CUtensorMap tensor_map(const void* data, int element, std::int64_t inner, std::i
   if (encode(&map, kTypes.at(std::countr_zero(static_cast<unsigned>(element))), 2,
              const_cast<void*>(data), sizes.data(), &stride, box.data(), steps.data(),
              CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
-             streams ? CU_TENSOR_MAP_L2_PROMOTION_L2_256B : CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
+             pairs ? CU_TENSOR_MAP_L2_PROMOTION_L2_256B : CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
              CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE) != CUDA_SUCCESS) {
     throw Error("cannot describe an operand to the copy engine: is it aligned as planned?");
   }
@@ -52,6 +52,8 @@ PipelineParams arrange(const GemmProblem& problem, const Choice& choice, const I
   p.mn_major_b = !b.k_major;
   p.cluster_k = choice.cluster_k;
   p.k = a.k;
+  // The consumers expect a step that is cut short to come last.
+  p.zigzags = a.k % depth_of(type) == 0;
   p.columns_each = Divisor(ceil_div(shape.n, choice.cluster_k));
   const int units_m = ceil_div(a.extent, shape.m << choice.sharing.b);
   const int units_n = ceil_div(b.extent, shape.n << choice.sharing.a);
@@ -121,8 +123,8 @@ Pipeline::Pipeline(const GemmProblem& problem, const Choice& choice, const Input
       choice_(choice),
       a_(a),
       b_(b),
-      streams_((problem.m + problem.n) * problem.k * std::int64_t{kRowBytes / depth_of(type_)} >
-               current_device().l2_bytes / 2),
+      pairs_(std::min(problem.m, problem.n) <= 128 &&
+             input_bytes(problem) > 3.0 * current_device().l2_bytes),
       params_(arrange(problem, choice, a, b)),
       launcher_(find_function(type_, choice.shape), geometry(type_, choice, params_)) {
   PipelineParams& p = params_;
@@ -151,7 +153,7 @@ Sources Pipeline::describe(const Pointers& pointers, const Input& a, const Input
     const int rows = input.k_major ? extent : depth_of(type_);
     return tensor_map(data, kRowBytes / depth_of(type_), input.inner(), input.outer(), input.ld,
                       rows >> sharing,
-                      streams_ && input.k_major && input.ld % (2 * depth_of(type_)) == 0);
+                      pairs_ && input.k_major && input.ld % (2 * depth_of(type_)) == 0);
   };
   return {source(pointers.a, a, choice_.shape.m, choice_.sharing.a),
           source(pointers.b, b, params_.rows_b, choice_.sharing.b)};

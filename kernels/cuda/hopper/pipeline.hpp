@@ -17,7 +17,7 @@ namespace flopgate::cuda::hopper {
 /// Shared memory holds a header, the stages, then the warps' buffers for results.
 inline constexpr int kHeaderBytes = 1024;
 /// After the stages' barriers, the header has one for a cluster's partial sums, one that ends the
-/// look ahead, a gap, and the splitters' barriers.
+/// look ahead, a gap, and the splitters' barriers and flags.
 inline constexpr int kLandedOffset = 256;
 inline constexpr int kStartedOffset = 264;
 inline constexpr int kUnusedOffset = 272;
@@ -39,6 +39,9 @@ struct PipelineParams {
   /// The ranks that share each input with the cluster's first block, as bits.
   std::uint16_t sharers_a, sharers_b;
   bool mn_major_a, mn_major_b;
+  /// Whether every other tile of a block runs through k backwards. It then starts with the end of
+  /// the panels that it has in common with the wave before, which is what L2 still holds of them.
+  bool zigzags;
   /// Whether `c` is set, and results leave by tensor copies.
   bool tensor_stores;
   /// Such a C should not push the inputs out.
@@ -93,8 +96,8 @@ class Pipeline {
   Input a_;
   Input b_;
   /// Whether L2 fetches two lines at a time where rows along k start on such a pair. That speeds
-  /// thin, large problems and slows small ones.
-  bool streams_;
+  /// the largest thin problems, and slows all others.
+  bool pairs_;
   PipelineParams params_;
   Launcher<PipelineParams> launcher_;
   unsigned blocks_ = 0;

@@ -35,9 +35,11 @@ __device__ __forceinline__ void produce(const PipelineParams& p, const CUtensorM
     each_box(work.steps.begin * I::kDepth,
              [&](int, int inner, int outer) { ptx::tensor_prefetch(map, inner, outer); });
     int taken = 0;
+    int stride = I::kDepth;
     do {
+      int k = (stride > 0 ? work.steps.begin : work.steps.end - 1) * I::kDepth;
 #pragma unroll 1
-      for (int k = work.steps.begin * I::kDepth; k < work.steps.end * I::kDepth; k += I::kDepth) {
+      for (const int goal = taken + work.steps.end - work.steps.begin; taken < goal; k += stride) {
         // On the first lap this passes at once.
         ptx::barrier_wait(ring.free(), ring.lap ^ 1);
         ptx::barrier_expect(ring.full(), ceil_div(kExtent, kRows) * rows * kRowBytes);
@@ -56,6 +58,7 @@ __device__ __forceinline__ void produce(const PipelineParams& p, const CUtensorM
         if (!IsA) ptx::barrier_arrive(ring.base + kStartedOffset, taken == 0);
         if (taken++ == p.ahead.quiet_steps) ptx::admit_next_kernel();
       }
+      if (p.zigzags) stride = -stride;
     } while (work.next(p));
     ptx::admit_next_kernel();
   };
