@@ -1,5 +1,6 @@
 // The ways to run a problem on Hopper, including those that the model would not choose for it.
 #include "kernels/cuda/hopper/choice.hpp"
+#include "kernels/cuda/hopper/model.hpp"
 #include "tests/cuda/gpu_test.hpp"
 
 namespace flopgate::test {
@@ -66,6 +67,24 @@ TEST_P(Hopper, LargeRunsOfShortTilesStayRight) {
     check.reset_output();
     for (int round = 0; round < 20; ++round) launch.enqueue(0, workspace, memory_.stream());
     ASSERT_NO_THROW(check.verify()) << hopper::describe(choice);
+  }
+}
+
+/// Several waves of tiles, with enough steps for one's results to wait during the next, and for k
+/// to run backwards. Both edges of C cut through a tile.
+TEST_P(Hopper, LargeRunsOfLongTilesStayRight) {
+  const cuda::Device device = cuda::current_device();
+  if (device.capability != 90) GTEST_SKIP() << "not a Hopper GPU";
+  for (const Layout layout : kLayouts) {
+    const GemmProblem problem{GetParam(), layout, 4400, 2320, 7 * hopper::depth_of(GetParam())};
+    const bench::Operands operands = bench::place_operands(memory_, problem);
+    bench::GemmCheck check(memory_, problem, operands, bench::random_inputs(problem.type));
+    for (const hopper::Choice& choice : hopper::choices(problem, device)) {
+      const bench::Launch launch = bench::bind(hopper::plan(problem, choice), operands);
+      check.reset_output();
+      launch.enqueue(0, memory_.workspace(launch.workspace_bytes), memory_.stream());
+      ASSERT_NO_THROW(check.verify()) << hopper::describe(choice);
+    }
   }
 }
 
@@ -138,6 +157,21 @@ TEST(HopperChoice, EveryProblemHasOneThatFitsItsDepth) {
           EXPECT_LE(choice.cluster_k * choice.slices, (k + depth - 1) / depth);
         }
       }
+    }
+  }
+}
+
+/// Such grids ran at two speeds, which a gate cannot tell from a regression.
+TEST(HopperChoice, LongStreamsNeverLeaveHalfOfTheDeviceFree) {
+  for (const std::int64_t m : {1, 64, 2112, 6144, 7168}) {
+    const GemmProblem problem{Type::f16f32, {Order::t, Order::n}, m, 8, (64 << 20) / m / 64 * 64};
+    ASSERT_TRUE(hopper::is_streamed(problem, kH100));
+    const std::vector<hopper::Choice> list = hopper::choices(problem, kH100);
+    ASSERT_FALSE(list.empty());
+    for (const hopper::Choice& choice : list) {
+      if (choice.relays) continue;
+      EXPECT_GT(2 * hopper::block_count(problem, choice) * choice.cluster_k * choice.slices,
+                hopper::usable_sms(kH100, choice) * choice.resident);
     }
   }
 }

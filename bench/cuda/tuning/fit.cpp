@@ -144,11 +144,12 @@ std::string losses(const std::vector<Rivals>& problems, const Constants& constan
                      100 * worst);
 }
 
-void fit(Type type, const std::vector<Rivals>& problems, Constants& constants) {
+void fit(std::string_view kind, const std::vector<Rivals>& problems, Constants& constants) {
   std::vector<std::size_t> used;
   for (const Rivals& rivals : problems) {
     for (const Timing& timing : rivals) {
-      const std::size_t first = kWidth * hopper::cost_row(type, timing.choice);
+      const std::size_t first =
+          kWidth * hopper::cost_row(timing.problem, timing.choice, timing.device);
       if (std::ranges::count(used, first) != 0) continue;
       for (std::size_t i = 0; i < kWidth; ++i) used.push_back(first + i);
     }
@@ -156,24 +157,25 @@ void fit(Type type, const std::vector<Rivals>& problems, Constants& constants) {
   const std::string before = losses(problems, constants);
   for (int round = 0; round < kRounds; ++round) improve(problems, used, constants);
   fmt::print(stderr, "{}, {} problems: the model lost {} to the best choice, and now loses {}\n",
-             name(type), problems.size(), before, losses(problems, constants));
+             kind, problems.size(), before, losses(problems, constants));
 }
 
 void run() {
-  std::map<Type, std::vector<Rivals>> by_type;
+  std::map<std::string_view, std::vector<Rivals>> by_kind;
   const auto sizes = [](const Timing& t) {
     return std::array{t.problem.m, t.problem.n, t.problem.k};
   };
   for (Timing timing; !(std::cin >> std::ws).eof();) {
     if (!(std::cin >> timing))
       throw std::invalid_argument("the input is not flopgate-sweep's output");
-    std::vector<Rivals>& problems = by_type[timing.problem.type];
+    const bool streamed = hopper::is_streamed(timing.problem, timing.device);
+    std::vector<Rivals>& problems = by_kind[streamed ? "streamed" : name(timing.problem.type)];
     if (problems.empty() || sizes(problems.back().front()) != sizes(timing))
       problems.emplace_back();
     problems.back().push_back(timing);
   }
   auto constants = std::bit_cast<Constants>(hopper::kCosts);
-  for (const auto& [type, problems] : by_type) fit(type, problems, constants);
+  for (const auto& [kind, problems] : by_kind) fit(kind, problems, constants);
   fmt::print("// Written by flopgate-fit.\n");
   for (std::size_t first = 0; first < constants.size(); first += kWidth) {
     fmt::print("{{{:.3g}}},\n", fmt::join(std::span(constants).subspan(first, kWidth), ", "));

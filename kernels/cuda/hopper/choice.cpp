@@ -78,6 +78,16 @@ void add_sharings(const GemmProblem& problem, const Device& device, Choice choic
   }
 }
 
+/// A grid that fills at most half of the device lands wherever the previous launch left room. Large
+/// blocks may then crowd into a few groups of SMs, and small ones two to an SM. Either can slow a
+/// stream by half, in some runs and not in others; a short one does so only with lone large blocks.
+bool may_crowd(const GemmProblem& problem, const Choice& choice, const Device& device) {
+  const std::int64_t blocks = block_count(problem, choice) * choice.cluster_k * choice.slices;
+  return !choice.relays &&
+         2 * blocks <= std::int64_t{usable_sms(device, choice)} * choice.resident &&
+         (choice.resident * choice.cluster() == 1 || input_bytes(problem) > device.l2_bytes);
+}
+
 }  // namespace
 
 std::int64_t block_count(const GemmProblem& problem, const Choice& choice) {
@@ -169,6 +179,9 @@ std::vector<Choice> choices(const GemmProblem& problem, const Device& device) {
         add_sharings(problem, device, choice, list);
       }
     }
+  }
+  if (is_streamed(problem, device)) {
+    std::erase_if(list, [&](const Choice& choice) { return may_crowd(problem, choice, device); });
   }
   return list;
 }

@@ -30,6 +30,8 @@ struct Traffic {
   double reshared = 0;
   /// The share of the SMs that ask for the same line at once.
   double crowd = 0;
+  /// Megabytes that run along k, times their tile's rows in units of 128.
+  double scattered = 0;
 };
 
 class Estimate {
@@ -53,7 +55,7 @@ class Estimate {
     const double streamed = blocks_ * steps_ * traffic_.requested * 256 * kRowBytes / 1e6;
     const double busiest = on_sm();
     return slowest({busiest, c_.l2 * streamed, in_memory(streamed)}, c_.sharpness) +
-           (squeezed_ ? c_.squeezed * busiest : 0) + at_the_ends() + other_kernels();
+           (squeezed_ ? c_.squeezed * busiest : 0) + drift() + at_the_ends() + other_kernels();
   }
 
  private:
@@ -77,6 +79,7 @@ class Estimate {
     traffic_.reshared += megabytes * (1 - 1 / readers);
     if (shape_.engine == Engine::splitter) traffic_.turned += round_up(extent, 64) / 256.0;
     if (choice_.transposes && !k_major) traffic_.turned += extent / 256.0;
+    if (k_major) traffic_.scattered += megabytes * extent / 128;
     if (copied) traffic_.prepared += megabytes;
   }
 
@@ -137,12 +140,24 @@ class Estimate {
   double in_memory(double streamed) const {
     double time = c_.read * (inputs_ - seen_ + c_.unread * seen_) + c_.write * results_;
     time += (c_.twofold + (choice_.cluster_k > 1 ? c_.scatter : 0)) * traffic_.reshared;
+    time += c_.height * traffic_.scattered;
     time += c_.narrow * results_ * 64 / shape_.m;
     time += c_.idle * inputs_ * std::max(0.0, 1 - started_ / device_.sms);
     if (turns_ > together_) {
       time += c_.reread * streamed * std::min(1.0, inputs_ * 1e6 / device_.l2_bytes);
     }
     return time;
+  }
+
+  /// SMs get unequal shares of memory, and the last ones cannot keep it busy.
+  double drift() const {
+    const double waves = started_ / (sms_ * choice_.resident);
+    const double room = std::ceil(waves) - waves;
+    const double relayed = relay_.legs() > 1 ? c_.drift_relay / std::ceil(waves) : 0;
+    if (waves <= 0.5) return inputs_ * relayed;
+    if (waves > 1) return inputs_ * (relayed + c_.drift_tail * room * room / std::ceil(waves));
+    return inputs_ * (relayed + (cuts_ > 1 ? c_.drift_cuts : 0) + c_.drift_room * room) +
+           c_.room * room;
   }
 
   /// What nothing overlaps, as the kernel starts and ends.
@@ -173,7 +188,7 @@ class Estimate {
   double input_bytes_ = real(size_of(input_scalar(type_)));
   double output_bytes_ = real(size_of(output_scalar(type_)));
   /// In megabytes.
-  double inputs_ = real(problem_.m + problem_.n) * real(problem_.k) * input_bytes_ / 1e6;
+  double inputs_ = input_bytes(problem_) / 1e6;
   double results_ = real(problem_.m) * real(problem_.n) * output_bytes_ / 1e6;
   /// In units of 64 KiB.
   double tile_results_ = shape_.result_bytes(type_) / 65536.0;
@@ -210,8 +225,15 @@ const CostTable kCosts{{
 #include "kernels/cuda/hopper/costs.inc"
 }};
 
+bool is_streamed(const GemmProblem& problem, const Device& device) {
+  return size_of(input_scalar(problem.type)) == 2 && std::min(problem.m, problem.n) <= 128 &&
+         has_large_inputs(problem, device);
+}
+
 // In the order of `Type`, where bf16f32 runs as f16f32 does, and then f32's other two routes.
-std::size_t cost_row(Type type, const Choice& choice) {
+std::size_t cost_row(const GemmProblem& problem, const Choice& choice, const Device& device) {
+  const Type type = problem.type;
+  if (is_streamed(problem, device)) return 7;
   if (type == Type::f32 && !choice.splits_first(type))
     return choice.shape.engine == Engine::splitter ? 6 : 5;
   return static_cast<std::size_t>(type == Type::bf16f32 ? Type::f16f32 : type);
@@ -219,7 +241,7 @@ std::size_t cost_row(Type type, const Choice& choice) {
 
 double predict(const GemmProblem& problem, const Choice& choice, const Device& device,
                const CostTable& costs) {
-  return Estimate(problem, choice, device, costs.at(cost_row(problem.type, choice))).total();
+  return Estimate(problem, choice, device, costs.at(cost_row(problem, choice, device))).total();
 }
 
 }  // namespace flopgate::cuda::hopper

@@ -78,12 +78,25 @@ struct Costs {
   /// The factor on requests where clusters of whole SMs crowd into a few of the GPU's groups, and
   /// the cost per megabyte that some blocks look ahead at for others.
   double packed, covering;
+  /// Per megabyte read, for memory's rows being open in many places: per 128 rows of a tile along
+  /// k.
+  double height;
+  /// Per megabyte read, where SMs drift apart and the next launch cannot make up for it: in a
+  /// relay, in one wave that cuts k, for the room left in one wave, and for that in the last of
+  /// several.
+  double drift_relay, drift_cuts, drift_room, drift_tail;
+  /// For the room left in one wave, whatever is read.
+  double room;
 };
 
-/// One row for each kind of arithmetic.
-using CostTable = std::array<Costs, 7>;
+/// Whether memory's speed decides: 16-bit inputs, one of them thin and the other large. The choices
+/// for such a problem differ by a few percent, for reasons of their own.
+bool is_streamed(const GemmProblem& problem, const Device& device);
+
+/// One row for each kind of arithmetic, and one for streamed problems.
+using CostTable = std::array<Costs, 8>;
 extern const CostTable kCosts;
-std::size_t cost_row(Type type, const Choice& choice);
+std::size_t cost_row(const GemmProblem& problem, const Choice& choice, const Device& device);
 
 double predict(const GemmProblem& problem, const Choice& choice, const Device& device,
                const CostTable& costs = kCosts);
