@@ -80,7 +80,8 @@ void add_sharings(const GemmProblem& problem, const Device& device, Choice choic
 
 /// A grid that fills at most half of the device lands wherever the previous launch left room. Large
 /// blocks may then crowd into a few groups of SMs, and small ones two to an SM. Either can slow a
-/// stream by half, in some runs and not in others; a short one does so only with lone large blocks.
+/// stream by a third or more, in some runs and not in others. A short stream suffers much only from
+/// large blocks outside clusters.
 bool may_crowd(const GemmProblem& problem, const Choice& choice, const Device& device) {
   const std::int64_t blocks = block_count(problem, choice) * choice.cluster_k * choice.slices;
   return !choice.relays &&

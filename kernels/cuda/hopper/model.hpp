@@ -78,8 +78,7 @@ struct Costs {
   /// The factor on requests where clusters of whole SMs crowd into a few of the GPU's groups, and
   /// the cost per megabyte that some blocks look ahead at for others.
   double packed, covering;
-  /// Per megabyte read, for memory's rows being open in many places: per 128 rows of a tile along
-  /// k.
+  /// Per megabyte read along k, and per 128 rows of its tile: each row is a stream for memory.
   double height;
   /// Per megabyte read, where SMs drift apart and the next launch cannot make up for it: in a
   /// relay, in one wave that cuts k, for the room left in one wave, and for that in the last of
@@ -89,8 +88,7 @@ struct Costs {
   double room;
 };
 
-/// Whether memory's speed decides: 16-bit inputs, one of them thin and the other large. The choices
-/// for such a problem differ by a few percent, for reasons of their own.
+/// Whether a thin 16-bit input meets a large one, so that memory's speed decides.
 bool is_streamed(const GemmProblem& problem, const Device& device);
 
 /// One row for each kind of arithmetic, and one for streamed problems.

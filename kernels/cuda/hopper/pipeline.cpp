@@ -52,8 +52,9 @@ PipelineParams arrange(const GemmProblem& problem, const Choice& choice, const I
   p.mn_major_b = !b.k_major;
   p.cluster_k = choice.cluster_k;
   p.k = a.k;
-  // The consumers expect a step that is cut short to come last.
-  p.zigzags = a.k % depth_of(type) == 0;
+  // The consumers expect a step that is cut short to come last. A splitter takes its scales from
+  // the first step, which must not be zeros that pad k.
+  p.zigzags = a.k % depth_of(type) == 0 && shape.engine != Engine::splitter;
   p.columns_each = Divisor(ceil_div(shape.n, choice.cluster_k));
   const int units_m = ceil_div(a.extent, shape.m << choice.sharing.b);
   const int units_n = ceil_div(b.extent, shape.n << choice.sharing.a);
