@@ -27,6 +27,21 @@ class Hopper : public GpuTest, public testing::WithParamInterface<Type> {
       }
     }
   }
+
+  /// Checks every choice after that many launches of it in a row.
+  void try_every_choice(const GemmProblem& problem, int launches) {
+    const cuda::Device device = cuda::current_device();
+    if (device.capability != 90) GTEST_SKIP() << "not a Hopper GPU";
+    const bench::Operands operands = bench::place_operands(memory_, problem);
+    bench::GemmCheck check(memory_, problem, operands, bench::random_inputs(problem.type));
+    for (const hopper::Choice& choice : hopper::choices(problem, device)) {
+      const bench::Launch launch = bench::bind(hopper::plan(problem, choice), operands);
+      void* workspace = memory_.workspace(launch.workspace_bytes);
+      check.reset_output();
+      for (int i = 0; i < launches; ++i) launch.enqueue(0, workspace, memory_.stream());
+      ASSERT_NO_THROW(check.verify()) << hopper::describe(choice);
+    }
+  }
 };
 
 TEST_P(Hopper, RandomChoices) {
@@ -56,36 +71,14 @@ TEST_F(GpuTest, HopperFallsBackFromHalvesInEveryChoice) {
 /// With one step of k and tiles that overhang C, blocks of a cluster finish far apart. None may
 /// exit while another still signals it, and no stage may be refilled while it is still being read.
 TEST_P(Hopper, LargeRunsOfShortTilesStayRight) {
-  const cuda::Device device = cuda::current_device();
-  if (device.capability != 90) GTEST_SKIP() << "not a Hopper GPU";
-  const GemmProblem problem{GetParam(), kLayouts[0], 640, 14720, 64};
-  const bench::Operands operands = bench::place_operands(memory_, problem);
-  bench::GemmCheck check(memory_, problem, operands, bench::random_inputs(problem.type));
-  for (const hopper::Choice& choice : hopper::choices(problem, device)) {
-    const bench::Launch launch = bench::bind(hopper::plan(problem, choice), operands);
-    void* workspace = memory_.workspace(launch.workspace_bytes);
-    check.reset_output();
-    for (int round = 0; round < 20; ++round) launch.enqueue(0, workspace, memory_.stream());
-    ASSERT_NO_THROW(check.verify()) << hopper::describe(choice);
-  }
+  try_every_choice({GetParam(), kLayouts[0], 640, 14720, 64}, 20);
 }
 
 /// Several waves of tiles, with enough steps for one's results to wait during the next, and for k
 /// to run backwards. Both edges of C cut through a tile.
 TEST_P(Hopper, LargeRunsOfLongTilesStayRight) {
-  const cuda::Device device = cuda::current_device();
-  if (device.capability != 90) GTEST_SKIP() << "not a Hopper GPU";
-  for (const Layout layout : kLayouts) {
-    const GemmProblem problem{GetParam(), layout, 4400, 2320, 7 * hopper::depth_of(GetParam())};
-    const bench::Operands operands = bench::place_operands(memory_, problem);
-    bench::GemmCheck check(memory_, problem, operands, bench::random_inputs(problem.type));
-    for (const hopper::Choice& choice : hopper::choices(problem, device)) {
-      const bench::Launch launch = bench::bind(hopper::plan(problem, choice), operands);
-      check.reset_output();
-      launch.enqueue(0, memory_.workspace(launch.workspace_bytes), memory_.stream());
-      ASSERT_NO_THROW(check.verify()) << hopper::describe(choice);
-    }
-  }
+  const int k = 7 * hopper::depth_of(GetParam());
+  for (const Layout layout : kLayouts) try_every_choice({GetParam(), layout, 4400, 2320, k}, 1);
 }
 
 /// Later launches find the parcels of earlier ones in the workspace, and must not take them.
@@ -154,7 +147,7 @@ TEST(HopperChoice, EveryProblemHasOneThatFitsItsDepth) {
           ASSERT_TRUE(hopper::accepts(problem, kH100));
           const hopper::Choice choice = hopper::choose(problem, kH100);
           const int depth = hopper::depth_of(type);
-          EXPECT_LE(choice.cluster_k * choice.slices, (k + depth - 1) / depth);
+          EXPECT_LE(choice.cuts(), (k + depth - 1) / depth);
         }
       }
     }
@@ -170,7 +163,7 @@ TEST(HopperChoice, LongStreamsNeverLeaveHalfOfTheDeviceFree) {
     ASSERT_FALSE(list.empty());
     for (const hopper::Choice& choice : list) {
       if (choice.relays) continue;
-      EXPECT_GT(2 * hopper::block_count(problem, choice) * choice.cluster_k * choice.slices,
+      EXPECT_GT(2 * hopper::block_count(problem, choice) * choice.cuts(),
                 hopper::usable_sms(kH100, choice) * choice.resident);
     }
   }

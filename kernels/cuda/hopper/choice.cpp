@@ -83,7 +83,7 @@ void add_sharings(const GemmProblem& problem, const Device& device, Choice choic
 /// stream by a third or more, in some runs and not in others. A short stream suffers much only from
 /// large blocks outside clusters.
 bool may_crowd(const GemmProblem& problem, const Choice& choice, const Device& device) {
-  const std::int64_t blocks = block_count(problem, choice) * choice.cluster_k * choice.slices;
+  const std::int64_t blocks = block_count(problem, choice) * choice.cuts();
   return !choice.relays &&
          2 * blocks <= std::int64_t{usable_sms(device, choice)} * choice.resident &&
          (choice.resident * choice.cluster() == 1 || input_bytes(problem) > device.l2_bytes);

@@ -1,6 +1,7 @@
 #pragma once
 // How a problem is run on Hopper, apart from running it.
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -43,6 +44,7 @@ struct Choice {
 
   /// Whether a pass splits the inputs into halves first.
   bool splits_first(Type type) const { return type == Type::f32 && shape.engine == Engine::wgmma; }
+  int cuts() const { return cluster_k * slices; }
   int cluster() const { return cluster_k * sharing.blocks(); }
 };
 
@@ -56,6 +58,9 @@ struct Staging {
   /// For each consumer warp.
   int buffers = 0;
 };
+
+/// Whether one input has so few rows that the time goes to reading the other.
+inline bool is_thin(const GemmProblem& problem) { return std::min(problem.m, problem.n) <= 128; }
 
 /// The blocks that cover C once: a cluster that shares an input may overhang it.
 std::int64_t block_count(const GemmProblem& problem, const Choice& choice);

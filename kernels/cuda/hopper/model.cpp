@@ -193,7 +193,7 @@ class Estimate {
   /// In units of 64 KiB.
   double tile_results_ = shape_.result_bytes(type_) / 65536.0;
   bool fours_ = std::max(choice_.sharing.a, choice_.sharing.b) > 1;
-  int cuts_ = choice_.cluster_k * choice_.slices;
+  int cuts_ = choice_.cuts();
   double steps_ = real(ceil_div(ceil_div(problem_.k, depth_of(type_)), cuts_));
   Staging staging_ = stage(problem_, choice_, device_);
   double stages_ = staging_.stages;
@@ -226,7 +226,7 @@ const CostTable kCosts{{
 }};
 
 bool is_streamed(const GemmProblem& problem, const Device& device) {
-  return size_of(input_scalar(problem.type)) == 2 && std::min(problem.m, problem.n) <= 128 &&
+  return size_of(input_scalar(problem.type)) == 2 && is_thin(problem) &&
          has_large_inputs(problem, device);
 }
 

@@ -67,7 +67,7 @@ PipelineParams arrange(const GemmProblem& problem, const Choice& choice, const I
   p.c_overflows_l2 =
       std::cmp_greater(problem.m * problem.n, device.l2_bytes / size_of(output_scalar(type)));
   const int steps = ceil_div(a.k, depth_of(type));
-  const int cuts = choice.cluster_k * choice.slices;
+  const int cuts = choice.cuts();
   p.steps = {steps, cuts};
 
   const Staging staging = stage(problem, choice, device);
@@ -124,8 +124,7 @@ Pipeline::Pipeline(const GemmProblem& problem, const Choice& choice, const Input
       choice_(choice),
       a_(a),
       b_(b),
-      pairs_(std::min(problem.m, problem.n) <= 128 &&
-             input_bytes(problem) > 3.0 * current_device().l2_bytes),
+      pairs_(is_thin(problem) && input_bytes(problem) > 3.0 * current_device().l2_bytes),
       params_(arrange(problem, choice, a, b)),
       launcher_(find_function(type_, choice.shape), geometry(type_, choice, params_)) {
   PipelineParams& p = params_;
