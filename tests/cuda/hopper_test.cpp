@@ -1,6 +1,6 @@
 // The ways to run a problem on Hopper, including those that the model would not choose for it.
 #include "kernels/cuda/hopper/choice.hpp"
-#include "kernels/cuda/hopper/model.hpp"
+#include "kernels/cuda/hopper/lookahead.hpp"
 #include "tests/cuda/gpu_test.hpp"
 
 namespace flopgate::test {
@@ -79,6 +79,19 @@ TEST_P(Hopper, LargeRunsOfShortTilesStayRight) {
 TEST_P(Hopper, LargeRunsOfLongTilesStayRight) {
   const int k = 7 * hopper::depth_of(GetParam());
   for (const Layout layout : kLayouts) try_every_choice({GetParam(), layout, 4400, 2320, k}, 1);
+}
+
+/// Only B's own rows are copied, and some blocks of a cluster have no column to sum.
+TEST_P(Hopper, FewColumnsStayRight) {
+  const int k = 8 * hopper::depth_of(GetParam());
+  for (const int n : {1, 21}) try_every_choice({GetParam(), kLayouts[0], 32, n, k}, 1);
+}
+
+/// Each launch looks ahead at the input that the one before is passing through L2.
+TEST_P(Hopper, LargeStreamsStayRight) {
+  const int k = 80 * hopper::depth_of(GetParam());
+  try_every_choice({GetParam(), {Order::t, Order::n}, 4200, 3, k}, 2);
+  try_every_choice({GetParam(), {Order::n, Order::t}, 16, 4208, k}, 2);
 }
 
 /// Later launches find the parcels of earlier ones in the workspace, and must not take them.
@@ -163,6 +176,19 @@ TEST(HopperChoice, LongStreamsNeverLeaveHalfOfTheDeviceFree) {
     ASSERT_FALSE(list.empty());
     for (const hopper::Choice& choice : list) {
       if (choice.relays) continue;
+      EXPECT_GT(2 * hopper::block_count(problem, choice) * choice.cuts(),
+                hopper::usable_sms(kH100, choice) * choice.resident);
+    }
+  }
+}
+
+TEST(HopperChoice, ShortStreamsLeaveHalfOfTheDeviceFreeOnlyInClustersOfWholeSms) {
+  for (const Type type : kTypes) {
+    const std::int64_t k = 24 * std::int64_t{hopper::depth_of(type)};
+    const GemmProblem problem{type, {Order::t, Order::n}, 16384, 2, k};
+    ASSERT_TRUE(hopper::is_streamed(problem, kH100));
+    for (const hopper::Choice& choice : hopper::choices(problem, kH100)) {
+      if (choice.relays || (choice.cluster() > 1 && choice.resident == 1)) continue;
       EXPECT_GT(2 * hopper::block_count(problem, choice) * choice.cuts(),
                 hopper::usable_sms(kH100, choice) * choice.resident);
     }

@@ -15,6 +15,7 @@
 #include <span>
 
 #include "bench/cuda/tuning/timing.hpp"
+#include "kernels/cuda/hopper/lookahead.hpp"
 #include "kernels/cuda/hopper/model.hpp"
 #include "tools/stats/ridge.hpp"
 
@@ -161,7 +162,7 @@ void fit(std::string_view kind, const std::vector<Rivals>& problems, Constants& 
 }
 
 void run() {
-  std::map<std::string_view, std::vector<Rivals>> by_kind;
+  std::map<std::string, std::vector<Rivals>> by_kind;
   const auto sizes = [](const Timing& t) {
     return std::array{t.problem.m, t.problem.n, t.problem.k};
   };
@@ -169,7 +170,8 @@ void run() {
     if (!(std::cin >> timing))
       throw std::invalid_argument("the input is not flopgate-sweep's output");
     const bool streamed = hopper::is_streamed(timing.problem, timing.device);
-    std::vector<Rivals>& problems = by_kind[streamed ? "streamed" : name(timing.problem.type)];
+    std::vector<Rivals>& problems =
+        by_kind[fmt::format("{}{}", streamed ? "streamed " : "", name(timing.problem.type))];
     if (problems.empty() || sizes(problems.back().front()) != sizes(timing))
       problems.emplace_back();
     problems.back().push_back(timing);

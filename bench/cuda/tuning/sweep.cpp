@@ -68,19 +68,19 @@ Layout layout_of(std::uint64_t bits) {
 }
 
 /// Half are laid out as a model's weights and a batch of tokens.
-GemmProblem draw_streamed(std::mt19937_64& generator) {
+GemmProblem draw_streamed(Type type, std::mt19937_64& generator) {
   const auto side = [&](double most_bits, std::int64_t usual, std::int64_t rare) {
     const double length = std::exp2(std::uniform_real_distribution(10.0, most_bits)(generator));
     return round_up(static_cast<std::int64_t>(length), generator() % 4 == 0 ? rare : usual);
   };
   while (true) {
-    GemmProblem problem{generator() % 3 == 0 ? Type::f16 : Type::f16f32, {Order::t, Order::n}};
+    GemmProblem problem{type, {Order::t, Order::n}};
     problem.m = side(17, 256, 64);
     problem.n = generator() % 8 == 0 ? 96 : 1 << generator() % 8;
     problem.k = side(15, 256, 16);
     if (generator() % 2 == 0) {
       problem.layout = layout_of(generator());
-      problem.n = round_up(problem.n, 8);
+      problem.n = round_up(problem.n, type == Type::i8 ? 16 : 8);
       if (generator() % 2 == 0) std::swap(problem.m, problem.n);
     }
     if (hopper::is_streamed(problem, cuda::current_device()) && hopper::input_bytes(problem) < 1e9)
@@ -97,11 +97,11 @@ void run(double seconds, std::uint64_t seed, bool streamed) {
   std::size_t turn = 0;
   for (Shape shape : schmoo(10000, seed)) {
     if (std::chrono::steady_clock::now() > deadline) return;
+    const Type type = kTypes.at(turn++ % kTypes.size());
     if (streamed) {
-      sweep(gpu, draw_streamed(generator), generator);
+      sweep(gpu, draw_streamed(type, generator), generator);
       continue;
     }
-    const Type type = kTypes.at(turn++ % kTypes.size());
     const Layout layout = layout_of(turn);
     // Schmoo shapes are never as thin as a small batch, nor as large as a model's weights.
     if (turn % 9 == 0) shape.n = std::int64_t{1} << generator() % 7;

@@ -80,16 +80,20 @@ void add_sharings(const GemmProblem& problem, const Device& device, Choice choic
 
 /// A grid that fills at most half of the device lands wherever the previous launch left room. Large
 /// blocks may then crowd into a few groups of SMs, and small ones two to an SM. Either can slow a
-/// stream by a third or more, in some runs and not in others. A short stream suffers much only from
-/// large blocks outside clusters.
+/// stream by a third or more, in some runs and not in others. A short stream is safe in clusters of
+/// large blocks.
 bool may_crowd(const GemmProblem& problem, const Choice& choice, const Device& device) {
   const std::int64_t blocks = block_count(problem, choice) * choice.cuts();
   return !choice.relays &&
          2 * blocks <= std::int64_t{usable_sms(device, choice)} * choice.resident &&
-         (choice.resident * choice.cluster() == 1 || input_bytes(problem) > device.l2_bytes);
+         (choice.resident > 1 || choice.cluster() == 1 || input_bytes(problem) > device.l2_bytes);
 }
 
 }  // namespace
+
+int live_columns(const GemmProblem& problem, const Shape& shape) {
+  return static_cast<int>(std::min<std::int64_t>(shape.n, problem.n));
+}
 
 std::int64_t block_count(const GemmProblem& problem, const Choice& choice) {
   return round_up(ceil_div(problem.m, choice.shape.m), 1 << choice.sharing.b) *
@@ -127,13 +131,14 @@ Staging stage(const GemmProblem& problem, const Choice& choice, const Device& de
   const int bytes_a =
       tile_bytes(shape.m, staged_k_major(input_a(problem), type, choice.transposes), type);
   // Rows beyond a thin B need no copy: wgmma may read A's there, as their products are dropped.
+  // Blocks that share B each copy whole swizzles.
   staging.rows_b = shape.n;
   if (k_major_b && shape.engine == Engine::wgmma && type != Type::f32) {
-    const std::int64_t rows = round_up(problem.n, 8 << choice.sharing.b);
-    staging.rows_b = static_cast<int>(std::min<std::int64_t>(shape.n, rows));
+    const int whole = choice.sharing.b > 0 ? 8 << choice.sharing.b : 1;
+    staging.rows_b = std::min(shape.n, round_up(live_columns(problem, shape), whole));
   }
-  staging.offset_a =
-      std::max(tile_bytes(staging.rows_b, k_major_b, type), shape.n * kRowBytes - bytes_a);
+  staging.offset_a = std::max(tile_bytes(round_up(staging.rows_b, 8), k_major_b, type),
+                              shape.n * kRowBytes - bytes_a);
   staging.stage_bytes = staging.offset_a + bytes_a * (splitter ? 2 : 1);
   // The hardware keeps 1 KiB for each block.
   const int room = device.shared_bytes_per_sm / choice.resident - 1024 - kHeaderBytes -

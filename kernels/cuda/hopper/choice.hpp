@@ -1,7 +1,6 @@
 #pragma once
 // How a problem is run on Hopper, apart from running it.
 
-#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -59,8 +58,8 @@ struct Staging {
   int buffers = 0;
 };
 
-/// Whether one input has so few rows that the time goes to reading the other.
-inline bool is_thin(const GemmProblem& problem) { return std::min(problem.m, problem.n) <= 128; }
+/// The columns of a tile that can lie within C.
+int live_columns(const GemmProblem& problem, const Shape& shape);
 
 /// The blocks that cover C once: a cluster that shares an input may overhang it.
 std::int64_t block_count(const GemmProblem& problem, const Choice& choice);

@@ -31,7 +31,7 @@ class ClusterSum {
                                              int row, int column,
                                              const Writer<Result>& write) const {
     const int first = part_ * p_.columns_each.value();
-    const int owned = min(p_.columns_each.value(), I::N - first);
+    const int owned = max(0, min(p_.columns_each.value(), p_.columns - first));
     const int thread = ptx::fresh_thread_index();
     if (thread == 0) {
       ptx::barrier_expect(barrier_, (p_.cluster_k - 1) * owned * I::M * sizeof(Result));
@@ -56,6 +56,7 @@ class ClusterSum {
 #pragma unroll
     for (int eight = 0; eight < 2 * I::kBands; ++eight) {
       const int across = first_column + 8 * eight;
+      if (across >= p_.columns) continue;
       const int owner = p_.columns_each.quotient(across);
       const int rank = owner << p_.sharing.bits() | tile_rank_;
       Result* here = landing_ + (across + (part_ - owner) * each) * kStride + down;

@@ -190,7 +190,7 @@ class Epilogue {
       const Origin at = place(origin, piece);
       ptx::tensor_store(p_.c, at.row, at.column,
                         ptx::shared_address(buffers) + piece % kept * kBufferBytes,
-                        p_.c_overflows_l2);
+                        ptx::l2_policy(p_.c_passes));
     }
   }
 

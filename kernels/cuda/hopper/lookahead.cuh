@@ -17,15 +17,16 @@ __device__ __forceinline__ void look_ahead(const Lookahead& ahead, int warp, uns
   for (int first = blockIdx.x * Lookahead::kThreads + 32 * warp;
        first < ahead.lines && __any_sync(~0U, ptx::barrier_passed(started)) == 0;
        first += blocks * Lookahead::kThreads) {
-    const int step = ahead.in_step.quotient(first);
-    const int within = first - step * ahead.in_step.value();
-    const int which = within < ahead.in_step_of_a ? 0 : 1;
+    const int run = ahead.in_run.quotient(first);
+    const int within = first - run * ahead.in_run.value();
+    const int which = within < ahead.in_run_of_a ? 0 : 1;
     const Input& input = ahead.inputs[which];
-    const int index = within - which * ahead.in_step_of_a + threadIdx.x % 32;
+    const int index = within - which * ahead.in_run_of_a + threadIdx.x % 32;
     const int down = ahead.lines_across[which].quotient(index);
     const int across = index - down * ahead.lines_across[which].value();
-    const int outer = input.k_major ? index * ahead.spacing : step * Depth + down * ahead.spacing;
-    const int inner = (input.k_major ? step : across) * Depth;
+    const int k = run * ahead.run_steps * Depth;
+    const int outer = down * ahead.spacing[which] + (input.k_major ? 0 : k);
+    const int inner = across * Depth + (input.k_major ? k : 0);
     if (outer < input.outer() && inner < input.inner()) {
       ptx::prefetch_l2(static_cast<const std::byte*>(input.data) +
                        (outer * input.ld + inner) * (kRowBytes / Depth));

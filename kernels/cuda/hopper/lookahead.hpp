@@ -7,18 +7,18 @@
 
 namespace flopgate::cuda::hopper {
 
-/// The inputs' cache lines in the order of k: for each step, A's and then B's.
+/// The inputs' cache lines in the order of k: for each run of steps, A's and then B's.
 struct Lookahead {
   static constexpr int kThreads = 128;
   /// An input that a pass beforehand writes is in L2 already, and is left empty here.
   Input inputs[2];
-  /// Side by side in an MN-major input.
+  /// Side by side in memory, within a run.
   Divisor lines_across[2];
-  Divisor in_step;
-  int in_step_of_a, lines;
+  Divisor in_run;
+  int in_run_of_a, run_steps, lines;
   /// 2 takes every other row. Memory then has work while a large input's start is read from L2.
-  int spacing;
-  /// The blocks that find room while a launch like this one runs. They cover for the others.
+  int spacing[2];
+  /// The blocks that find room first while a launch like this one runs. They cover for the others.
   int early_blocks;
   /// The steps that a block takes before it admits the next kernel, whose lines would be gone from
   /// L2 again if it looked ahead too soon.
@@ -28,12 +28,11 @@ struct Lookahead {
 /// Of A and B together.
 double input_bytes(const GemmProblem& problem);
 
-inline bool has_large_inputs(const GemmProblem& problem, const Device& device) {
-  return input_bytes(problem) > device.l2_bytes / 2.0;
-}
+/// Whether one input is large, and the other has so few rows that the time goes to reading it.
+bool is_streamed(const GemmProblem& problem, const Device& device);
 
-/// The previous kernel needs L2 too.
-constexpr int lookahead_bytes(const Device& device) { return device.l2_bytes / 4; }
+/// The most that a launch looks ahead at.
+int lookahead_bytes(const GemmProblem& problem, const Device& device);
 
 /// For a grid of `blocks` that each take about `steps`, on a device with room for `slots`.
 Lookahead plan_lookahead(const GemmProblem& problem, const Choice& choice, int blocks, int slots,

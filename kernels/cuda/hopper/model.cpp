@@ -46,7 +46,7 @@ class Estimate {
     if (!halved_ && choice.cluster() > 2)
       traffic_.requested *= std::pow(c_.packed, early_ * choice.cluster() / 8);
     if (traffic_.prepared == 0 && choice.slices == 1) {
-      const double most = std::min(inputs_, lookahead_bytes(device) / 1e6);
+      const double most = std::min(inputs_, lookahead_bytes(problem, device) / 1e6);
       seen_ = -most * std::expm1(-c_.pace * early_ * started_ * on_sm() / most);
     }
   }
@@ -102,7 +102,10 @@ class Estimate {
   }
 
   double epilogue() const {
-    if (choice_.cluster_k > 1) return c_.cluster + c_.cluster_sums * tile_results_;
+    if (choice_.cluster_k > 1) {
+      return c_.cluster +
+             c_.cluster_sums * tile_results_ * live_columns(problem_, shape_) / shape_.n;
+    }
     // A chunk that is cut short takes ordinary stores, and so does all of a slice.
     const double chunks = shape_.m * output_bytes_ / (kRowBytes * shape_.warps_m);
     const double plain = choice_.slices > 1 ? 1 : 1 - std::floor(chunks) / std::ceil(chunks);
@@ -173,7 +176,7 @@ class Estimate {
   }
 
   double other_kernels() const {
-    double time = c_.spill * std::max(0.0, traffic_.prepared - lookahead_bytes(device_) / 1e6);
+    double time = c_.spill * std::max(0.0, traffic_.prepared - device_.l2_bytes / 4e6);
     if (traffic_.prepared > 0) time += c_.prepare + c_.prepare_bytes * traffic_.prepared;
     if (choice_.slices > 1) time += c_.slices + c_.slice_bytes * results_ * choice_.slices;
     return time;
@@ -225,18 +228,13 @@ const CostTable kCosts{{
 #include "kernels/cuda/hopper/costs.inc"
 }};
 
-bool is_streamed(const GemmProblem& problem, const Device& device) {
-  return size_of(input_scalar(problem.type)) == 2 && is_thin(problem) &&
-         has_large_inputs(problem, device);
-}
-
 // In the order of `Type`, where bf16f32 runs as f16f32 does, and then f32's other two routes.
 std::size_t cost_row(const GemmProblem& problem, const Choice& choice, const Device& device) {
   const Type type = problem.type;
-  if (is_streamed(problem, device)) return 7;
+  const std::size_t first = is_streamed(problem, device) ? kCosts.size() / 2 : 0;
   if (type == Type::f32 && !choice.splits_first(type))
-    return choice.shape.engine == Engine::splitter ? 6 : 5;
-  return static_cast<std::size_t>(type == Type::bf16f32 ? Type::f16f32 : type);
+    return first + (choice.shape.engine == Engine::splitter ? 6 : 5);
+  return first + static_cast<std::size_t>(type == Type::bf16f32 ? Type::f16f32 : type);
 }
 
 double predict(const GemmProblem& problem, const Choice& choice, const Device& device,

@@ -88,11 +88,8 @@ struct Costs {
   double room;
 };
 
-/// Whether a thin 16-bit input meets a large one, so that memory's speed decides.
-bool is_streamed(const GemmProblem& problem, const Device& device);
-
-/// One row for each kind of arithmetic, and one for streamed problems.
-using CostTable = std::array<Costs, 8>;
+/// One row for each kind of arithmetic, and then the same again for streamed problems.
+using CostTable = std::array<Costs, 14>;
 extern const CostTable kCosts;
 std::size_t cost_row(const GemmProblem& problem, const Choice& choice, const Device& device);
 

@@ -12,7 +12,7 @@ namespace flopgate::cuda::hopper {
 namespace {
 
 CUtensorMap tensor_map(const void* data, int element, std::int64_t inner, std::int64_t outer,
-                       std::int64_t ld, int box_rows, bool pairs = false) {
+                       std::int64_t ld, int box_rows) {
   // Taken from the runtime, so that nothing links to the driver.
   static const auto encode = [] {
     void* function = nullptr;
@@ -32,7 +32,7 @@ CUtensorMap tensor_map(const void* data, int element, std::int64_t inner, std::i
   if (encode(&map, kTypes.at(std::countr_zero(static_cast<unsigned>(element))), 2,
              const_cast<void*>(data), sizes.data(), &stride, box.data(), steps.data(),
              CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
-             pairs ? CU_TENSOR_MAP_L2_PROMOTION_L2_256B : CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
+             CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
              CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE) != CUDA_SUCCESS) {
     throw Error("cannot describe an operand to the copy engine: is it aligned as planned?");
   }
@@ -55,7 +55,8 @@ PipelineParams arrange(const GemmProblem& problem, const Choice& choice, const I
   // The consumers expect a step that is cut short to come last. A splitter takes its scales from
   // the first step, which must not be zeros that pad k.
   p.zigzags = a.k % depth_of(type) == 0 && shape.engine != Engine::splitter;
-  p.columns_each = Divisor(ceil_div(shape.n, choice.cluster_k));
+  p.columns = live_columns(problem, shape);
+  p.columns_each = Divisor(ceil_div(p.columns, choice.cluster_k));
   const int units_m = ceil_div(a.extent, shape.m << choice.sharing.b);
   const int units_n = ceil_div(b.extent, shape.n << choice.sharing.a);
   p.units = static_cast<int>(grid_size(std::int64_t{units_m} * units_n * choice.slices));
@@ -64,7 +65,11 @@ PipelineParams arrange(const GemmProblem& problem, const Choice& choice, const I
   const std::int64_t panel = problem.k * shape.m * kRowBytes / depth_of(type);
   const auto band = static_cast<int>(std::clamp<std::int64_t>(device.l2_bytes / 8 / panel, 8, 128));
   p.order = {units_m, units_n, band >> choice.sharing.b};
-  p.c_overflows_l2 =
+  // A shorter stream may still be in L2 for the next call that reads it.
+  const bool passes = is_streamed(problem, device) && input_bytes(problem) > 0.75 * device.l2_bytes;
+  p.a_passes = passes && problem.m >= problem.n;
+  p.b_passes = passes && !p.a_passes;
+  p.c_passes =
       std::cmp_greater(problem.m * problem.n, device.l2_bytes / size_of(output_scalar(type)));
   const int steps = ceil_div(a.k, depth_of(type));
   const int cuts = choice.cuts();
@@ -124,7 +129,6 @@ Pipeline::Pipeline(const GemmProblem& problem, const Choice& choice, const Input
       choice_(choice),
       a_(a),
       b_(b),
-      pairs_(is_thin(problem) && input_bytes(problem) > 3.0 * current_device().l2_bytes),
       params_(arrange(problem, choice, a, b)),
       launcher_(find_function(type_, choice.shape), geometry(type_, choice, params_)) {
   PipelineParams& p = params_;
@@ -152,8 +156,7 @@ Sources Pipeline::describe(const Pointers& pointers, const Input& a, const Input
   const auto source = [&](const void* data, const Input& input, int extent, int sharing) {
     const int rows = input.k_major ? extent : depth_of(type_);
     return tensor_map(data, kRowBytes / depth_of(type_), input.inner(), input.outer(), input.ld,
-                      rows >> sharing,
-                      pairs_ && input.k_major && input.ld % (2 * depth_of(type_)) == 0);
+                      rows >> sharing);
   };
   return {source(pointers.a, a, choice_.shape.m, choice_.sharing.a),
           source(pointers.b, b, params_.rows_b, choice_.sharing.b)};

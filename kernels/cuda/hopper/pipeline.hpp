@@ -44,8 +44,9 @@ struct PipelineParams {
   bool zigzags;
   /// Whether `c` is set, and results leave by tensor copies.
   bool tensor_stores;
-  /// Such a C should not push the inputs out.
-  bool c_overflows_l2;
+  /// Whether L2 gives an operand up first. A streamed input should not push out what the next
+  /// launch looks ahead at, and a C that overflows L2 should not push out the inputs.
+  bool a_passes, b_passes, c_passes;
   /// Whether alpha is not 1, and whether a block's last tile can take the short way out.
   bool scales, concludes;
   /// A's tile starts `offset_a` bytes into a stage.
@@ -57,7 +58,8 @@ struct PipelineParams {
   Shares steps;
   Relay relay;
   std::byte* parcels;
-  /// Of a tile, for each block that sums a part of k.
+  /// Those of a tile that can lie within C, and how many each block of a cluster sums.
+  int columns;
   Divisor columns_each;
   Output output;
   /// For floats that were split first.
@@ -95,9 +97,6 @@ class Pipeline {
   Choice choice_;
   Input a_;
   Input b_;
-  /// Whether L2 fetches two lines at a time where rows along k start on such a pair. That speeds
-  /// the largest thin problems, and slows all others.
-  bool pairs_;
   PipelineParams params_;
   Launcher<PipelineParams> launcher_;
   unsigned blocks_ = 0;

@@ -20,6 +20,7 @@ __device__ __forceinline__ void produce(const PipelineParams& p, const CUtensorM
   const auto blocks =
       static_cast<std::uint16_t>(IsA ? p.sharers_a << (work.rank - place)
                                      : p.sharers_b << (work.rank - (place << p.sharing.a)));
+  const std::uint64_t policy = ptx::l2_policy(IsA ? p.a_passes : p.b_passes);
   const auto loop = [&]<class MnMajor, class Shared>(MnMajor, Shared) {
     constexpr int kRows = MnMajor::value ? I::kDepth : kExtent;
     const int rows = IsA || MnMajor::value ? kRows : p.rows_b;
@@ -49,9 +50,9 @@ __device__ __forceinline__ void produce(const PipelineParams& p, const CUtensorM
         each_box(k, [&](int first, int inner, int outer) {
           const unsigned target = stage + first * kRowBytes;
           if constexpr (Shared::value) {
-            ptx::tensor_multicast(target, map, inner, outer, ring.full(), blocks);
+            ptx::tensor_multicast(target, map, inner, outer, ring.full(), blocks, policy);
           } else {
-            ptx::tensor_load(target, map, inner, outer, ring.full());
+            ptx::tensor_load(target, map, inner, outer, ring.full(), policy);
           }
         });
         ring.advance(p);

@@ -155,12 +155,22 @@ __device__ inline void prefetch(const CUtensorMap& map) {
   asm volatile("prefetch.tensormap [%0];" ::"l"(&map) : "memory");
 }
 
+/// L2 gives up the lines of a `passing` copy before any other. For the rest, `evict_normal` would
+/// not be neutral: it slows reads that many blocks have in common.
+__device__ inline std::uint64_t l2_policy(bool passing) {
+  std::uint64_t first = 0;
+  std::uint64_t neutral = 0;
+  asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(first));
+  asm("createpolicy.fractional.L2::evict_unchanged.b64 %0;" : "=l"(neutral));
+  return passing ? first : neutral;
+}
+
 __device__ inline void tensor_load(unsigned target, const CUtensorMap& map, int inner, int outer,
-                                   unsigned barrier) {
+                                   unsigned barrier, std::uint64_t policy) {
   asm volatile(
       "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
-      " [%0], [%1, {%2, %3}], [%4];" ::"r"(target),
-      "l"(&map), "r"(inner), "r"(outer), "r"(barrier)
+      ".L2::cache_hint [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(target),
+      "l"(&map), "r"(inner), "r"(outer), "r"(barrier), "l"(policy)
       : "memory");
 }
 
@@ -172,11 +182,12 @@ __device__ inline void tensor_prefetch(const CUtensorMap& map, int inner, int ou
 
 /// One read of L2 that lands in, and signals, each of the cluster's blocks in the mask.
 __device__ inline void tensor_multicast(unsigned target, const CUtensorMap& map, int inner,
-                                        int outer, unsigned barrier, std::uint16_t blocks) {
+                                        int outer, unsigned barrier, std::uint16_t blocks,
+                                        std::uint64_t policy) {
   asm volatile(
       "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
-      ".multicast::cluster [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(target),
-      "l"(&map), "r"(inner), "r"(outer), "r"(barrier), "h"(blocks)
+      ".multicast::cluster.L2::cache_hint [%0], [%1, {%2, %3}], [%4], %5, %6;" ::"r"(target),
+      "l"(&map), "r"(inner), "r"(outer), "r"(barrier), "h"(blocks), "l"(policy)
       : "memory");
 }
 
@@ -185,18 +196,13 @@ __device__ inline void fence_shared() {
   asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 }
 
-/// L2 gives up `passing` data before any other.
 __device__ inline void tensor_store(const CUtensorMap& map, int inner, int outer, unsigned source,
-                                    bool passing) {
-  std::uint64_t first = 0;
-  std::uint64_t normal = 0;
-  asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(first));
-  asm("createpolicy.fractional.L2::evict_normal.b64 %0;" : "=l"(normal));
+                                    std::uint64_t policy) {
   asm volatile(
       "cp.async.bulk.tensor.2d.global.shared::cta.bulk_group.L2::cache_hint"
       " [%0, {%1, %2}], [%3], %4;"
       "cp.async.bulk.commit_group;" ::"l"(&map),
-      "r"(inner), "r"(outer), "r"(source), "l"(passing ? first : normal)
+      "r"(inner), "r"(outer), "r"(source), "l"(policy)
       : "memory");
 }
 
