@@ -65,6 +65,8 @@ class RowScales {
   __device__ Unscale inverse(int row) const {
     return static_cast<Unscale>((254U << 7) - (__float_as_uint(factor(row)) >> 16));
   }
+  /// Even lanes report the first row, and odd ones the second. Registers have no run-time index.
+  __device__ Unscale inverse_for(int lane) const { return lane % 2 == 0 ? inverse(0) : inverse(1); }
 
  private:
   float factors_[2];

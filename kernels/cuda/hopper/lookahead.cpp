@@ -21,8 +21,9 @@ bool has_large_inputs(const GemmProblem& problem, const Device& device) {
   return input_bytes(problem) > device.l2_bytes / 2.0;
 }
 
-/// The share of its work that a launch does before the next may look ahead. The SMs end a long
-/// stream far apart, and the next launch keeps memory busy from when the first has.
+/// The share of its work that a launch does before the next may look ahead. SMs end a long stream
+/// far apart, so the next launch must be ready to use what the first of them leave of memory's
+/// time.
 double quiet_share(const GemmProblem& problem, const Device& device) {
   const double l2 = device.l2_bytes;
   const double all =

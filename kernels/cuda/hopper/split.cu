@@ -56,7 +56,7 @@ class Strand {
     fetch(first_, ahead);
     const RowScales scales(values);
     if (first_ == 0 && lane() % 4 < 2) {
-      job_.unscale[row_ + lane() % 2] = lane() % 2 == 0 ? scales.inverse(0) : scales.inverse(1);
+      job_.unscale[row_ + lane() % 2] = scales.inverse_for(lane());
     }
     bool fit = true;
 #pragma unroll 1

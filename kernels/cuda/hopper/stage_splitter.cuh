@@ -111,8 +111,7 @@ __device__ __forceinline__ void split_stages(const PipelineParams& p, std::byte*
       each_group([&](int group) {
         scales[group] = RowScales(values[group]);
         Unscale* own = stage_scales<I>(p, shared, ring.stage) + 64 * group + 16 * warp + lane / 4;
-        if (lane % 4 < 2)
-          own[lane % 2 * 8] = lane % 2 == 0 ? scales[group].inverse(0) : scales[group].inverse(1);
+        if (lane % 4 < 2) own[lane % 2 * 8] = scales[group].inverse_for(lane);
       });
     }
     Screening screenings[kGroups];
