@@ -195,6 +195,21 @@ TEST(HopperChoice, ShortStreamsLeaveHalfOfTheDeviceFreeOnlyInClustersOfWholeSms)
   }
 }
 
+TEST(HopperChoice, StreamsGiveAHelperAtMostTwelveLegs) {
+  for (const Type type : kTypes) {
+    int most = 0;
+    for (std::int64_t m = 4096; m <= 8192; m += 256) {
+      const GemmProblem problem{type, {Order::t, Order::n}, m, 16, 28672};
+      ASSERT_TRUE(hopper::is_streamed(problem, kH100));
+      for (const hopper::Choice& choice : hopper::choices(problem, kH100)) {
+        most = std::max(most, hopper::relay_of(problem, choice, kH100).helped());
+      }
+    }
+    EXPECT_GT(most, 1);
+    EXPECT_LE(most, 12);
+  }
+}
+
 TEST(HopperChoice, OtherGpusAreLeftToTheTilings) {
   for (const int capability : {75, 80, 89, 100, 120}) {
     EXPECT_FALSE(hopper::accepts({Type::f32, kLayouts[0], 64, 64, 64}, {capability, 100}));

@@ -54,6 +54,8 @@ class Relay {
   /// The clusters that take part: the first of the grid.
   constexpr int runners() const { return runners_; }
   constexpr int helpers() const { return helpers_; }
+  /// The legs of the busiest helper; 0 if there is none.
+  constexpr int helped() const { return helpers_ > 0 ? ceil_div(relayed(), helpers_) : 0; }
 
   constexpr Leg first(int cluster) const {
     if (cluster < helpers_) return {cluster, 0, {0, short_steps_}};
