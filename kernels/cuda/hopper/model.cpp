@@ -209,8 +209,8 @@ class Estimate {
   double turns_ = std::ceil(started_ / sms_);
   double together_ = std::min<double>(choice_.resident, turns_);
   /// Whether a block leaves room on its SM for another.
-  bool halved_ = choice_.resident > 1 ||
-                 (shape_.fits_twice(type_) && 2 * turns_ * steps_ <= stages_);
+  bool halved_ =
+      choice_.resident > 1 || (shape_.fits_twice(type_) && 2 * turns_ * steps_ <= stages_);
   /// Two blocks of eight warps have few registers beside wide sums: too few for a whole stage.
   bool squeezed_ =
       shape_.fits_twice(type_) && shape_.warps() == 8 && shape_.sum_registers(type_) >= 48;
