@@ -49,7 +49,8 @@ TEST(Fit, LearnsThatRelaysAreDearAndLeavesOtherRowsAlone) {
   const std::size_t row = hopper::cost_row(streamed(0), {}, kH100);
   truth.at(row).relay += 5;
   std::ostringstream timings;
-  for (int index = 0; index < 24; index += 3) {
+  // With only a few problems, the penalties would hold the constants near their start.
+  for (int index = 0; index < 96; index += 3) {
     const GemmProblem problem = streamed(index);
     for (const hopper::Choice& choice : hopper::choices(problem, kH100)) {
       timings << bench::Timing{kH100, problem, choice,

@@ -132,7 +132,7 @@ TEST(Relay, CoversEachStepOnceAndWaitsOnlyForEarlierClusters) {
     const int steps = up_to(300);
     const hopper::Relay relay(units, clusters, steps);
     if (relay.legs() == 1) continue;
-    helped += relay.helpers() > 0 ? 1 : 0;
+    helped += relay.helped() > 0 ? 1 : 0;
     ASSERT_LE(relay.runners(), clusters);
     ASSERT_EQ(relay.whole() % clusters, 0);
     ASSERT_EQ(relay.whole() + relay.relayed(), units);
@@ -195,18 +195,16 @@ TEST(HopperChoice, ShortStreamsLeaveHalfOfTheDeviceFreeOnlyInClustersOfWholeSms)
   }
 }
 
-TEST(HopperChoice, StreamsGiveAHelperAtMostTwelveLegs) {
-  for (const Type type : kTypes) {
-    int most = 0;
-    for (std::int64_t m = 4096; m <= 8192; m += 256) {
-      const GemmProblem problem{type, {Order::t, Order::n}, m, 16, 28672};
+/// A stream's steps are so short that such a helper finishes last, by up to a fifth of the time.
+TEST(HopperChoice, ShortStreamsNeverGiveAHelperOverSixteenLegs) {
+  for (const Type type : {Type::f16, Type::f16f32, Type::i8}) {
+    for (std::int64_t m = 4096; m <= 8448; m += 64) {
+      const std::int64_t k = 200 * std::int64_t{hopper::depth_of(type)};
+      const GemmProblem problem{type, {Order::t, Order::n}, m, 16, k};
       ASSERT_TRUE(hopper::is_streamed(problem, kH100));
-      for (const hopper::Choice& choice : hopper::choices(problem, kH100)) {
-        most = std::max(most, hopper::relay_of(problem, choice, kH100).helped());
-      }
+      const hopper::Choice choice = hopper::choose(problem, kH100);
+      EXPECT_LE(hopper::relay_of(problem, choice, kH100).helped(), 16) << name(type) << " " << m;
     }
-    EXPECT_GT(most, 1);
-    EXPECT_LE(most, 12);
   }
 }
 

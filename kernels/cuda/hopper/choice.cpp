@@ -12,8 +12,6 @@ namespace {
 
 /// Below this depth a sum has too few terms for the errors of halves to average out.
 constexpr std::int64_t kShallowestSplit = 32;
-/// The legs that a helper may have in a streamed problem.
-constexpr int kMostHelped = 12;
 
 bool suits(const GemmProblem& problem, const Shape& shape) {
   if (!serves(shape, problem.type)) return false;
@@ -89,12 +87,6 @@ bool may_crowd(const GemmProblem& problem, const Choice& choice, const Device& d
   return !choice.relays &&
          2 * blocks <= std::int64_t{usable_sms(device, choice)} * choice.resident &&
          (choice.resident > 1 || choice.cluster() == 1 || input_bytes(problem) > device.l2_bytes);
-}
-
-/// A relay reckons its handovers in steps, and a stream's steps are so short that a helper with
-/// many legs can finish last.
-bool may_lag(const GemmProblem& problem, const Choice& choice, const Device& device) {
-  return relay_of(problem, choice, device).helped() > kMostHelped;
 }
 
 }  // namespace
@@ -195,9 +187,7 @@ std::vector<Choice> choices(const GemmProblem& problem, const Device& device) {
     }
   }
   if (is_streamed(problem, device)) {
-    std::erase_if(list, [&](const Choice& choice) {
-      return may_crowd(problem, choice, device) || may_lag(problem, choice, device);
-    });
+    std::erase_if(list, [&](const Choice& choice) { return may_crowd(problem, choice, device); });
   }
   return list;
 }

@@ -114,8 +114,9 @@ class Estimate {
 
   double handover() const {
     if (relay_.legs() == 1) return 0;
-    return c_.relay + tile_results_ * together_ *
-                          (c_.relay_sums * (relay_.legs() - 1) + c_.relay_help * relay_.helped());
+    return c_.relay + c_.relay_leg * relay_.helped() +
+           tile_results_ * together_ *
+               (c_.relay_sums * (relay_.legs() - 1) + c_.relay_help * relay_.helped());
   }
 
   double on_sm() const {

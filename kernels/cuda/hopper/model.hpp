@@ -86,6 +86,8 @@ struct Costs {
   double drift_relay, drift_cuts, drift_room, drift_tail;
   /// For the room left in one wave, whatever is read.
   double room;
+  /// For each leg of a relay's helper, which waits until its sums have left.
+  double relay_leg;
 };
 
 /// One row for each kind of arithmetic, and then the same again for streamed problems.

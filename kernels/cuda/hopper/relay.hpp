@@ -53,7 +53,6 @@ class Relay {
   constexpr int relayed() const { return rest_.value(); }
   /// The clusters that take part: the first of the grid.
   constexpr int runners() const { return runners_; }
-  constexpr int helpers() const { return helpers_; }
   /// The legs of the busiest helper; 0 if there is none.
   constexpr int helped() const { return helpers_ > 0 ? ceil_div(relayed(), helpers_) : 0; }
 
