@@ -2,17 +2,9 @@
 #include "bench/cuda/device_memory.hpp"
 #include "bench/cuda/elements.cuh"
 #include "kernels/arithmetic.hpp"
+#include "kernels/cuda/tile.cuh"
 
 namespace flopgate::bench {
-namespace {
-
-__device__ double warp_sum(double value) {
-  for (int distance = 16; distance > 0; distance /= 2)
-    value += __shfl_xor_sync(~0U, value, distance);
-  return value;
-}
-
-}  // namespace
 
 void DeviceMemory::fill(const Matrix& matrix, const Pattern& pattern) {
   const Extent extent = matrix.extent;
@@ -40,7 +32,7 @@ std::vector<double> DeviceMemory::times(const Matrix& matrix, std::span<const do
     for (std::int64_t j = first + i % lanes; j < min(first + piece, extent.columns); j += lanes) {
       sum += element(matrix, row, j) * weights[j];
     }
-    if (lanes > 1) sum = warp_sum(sum);
+    if (lanes > 1) sum = cuda::warp_sum(sum);
     if (i % lanes == 0) atomicAdd(sums + row, sum);
   });
   return fetch(sums, extent.rows);
@@ -69,7 +61,7 @@ std::vector<Dot> DeviceMemory::dots(const Matrix& a, const Matrix& b,
       dot.value += product;
       dot.magnitude += fabs(product);
     }
-    dot = {warp_sum(dot.value), warp_sum(dot.magnitude)};
+    dot = {cuda::warp_sum(dot.value), cuda::warp_sum(dot.magnitude)};
     if (i % 32 != 0) return;
     atomicAdd(&dots[i / kThreadsEach].value, dot.value);
     atomicAdd(&dots[i / kThreadsEach].magnitude, dot.magnitude);

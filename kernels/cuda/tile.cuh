@@ -106,6 +106,14 @@ __device__ __forceinline__ To bits_as(const From& from) {
   return to;
 }
 
+/// Of all 32 lanes, for each of them.
+template <class T>
+__device__ __forceinline__ T warp_sum(T value) {
+  for (int distance = 16; distance > 0; distance /= 2)
+    value += __shfl_xor_sync(~0U, value, distance);
+  return value;
+}
+
 /// Transposes a 4 x 4 block of bytes held as four words.
 __device__ __forceinline__ uint4 transpose_bytes(unsigned a, unsigned b, unsigned c, unsigned d) {
   const unsigned ab_low = __byte_perm(a, b, 0x5140);

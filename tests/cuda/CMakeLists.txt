@@ -1,7 +1,7 @@
 if(FLOPGATE_HAS_CUDA)
   set(sources gemm_test.cpp reduce_test.cpp tile_order_test.cpp wmma_test.cpp)
   if(FLOPGATE_HAS_HOPPER)
-    list(APPEND sources accuracy_test.cpp hopper_test.cpp)
+    list(APPEND sources accuracy_test.cpp dots_test.cpp hopper_test.cpp)
     flopgate_test(cuda_fit_test SOURCES fit_test.cpp
       LIBRARIES flopgate_kernels flopgate_tools CUDA::toolkit)
     add_dependencies(cuda_fit_test flopgate-fit)

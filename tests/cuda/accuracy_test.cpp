@@ -50,12 +50,12 @@ const std::map<std::string, Distribution>& distributions() {
 class Accuracy : public GpuTest, public testing::WithParamInterface<std::string> {
  protected:
   /// Both inputs run along k.
-  void load(std::int64_t side, std::int64_t k, const Distribution& distribution) {
-    problem_ = {Type::f32, {Order::t, Order::n}, side, side, k};
+  void load(std::int64_t m, std::int64_t n, std::int64_t k, const Distribution& distribution) {
+    problem_ = {Type::f32, {Order::t, Order::n}, m, n, k};
     operands_ = bench::place_operands(memory_, problem_);
     for (const auto operand : {bench::kA, bench::kB}) {
-      std::vector<float> values(side * k);
-      for (std::int64_t i = 0; i < side * k; ++i) {
+      std::vector<float> values((operand == bench::kA ? m : n) * k);
+      for (std::int64_t i = 0; i < std::ssize(values); ++i) {
         values[i] = static_cast<float>(distribution(generator_, i / k, i % k));
       }
       const bench::Matrix matrix = operands_->at(operand);
@@ -76,7 +76,7 @@ class Accuracy : public GpuTest, public testing::WithParamInterface<std::string>
     std::vector<GemmPlan> plans{plan_gemm(Backend::cuda, "auto", problem_)};
     // `auto` takes one route for a shape, so add its best way of taking each route through halves.
     const cuda::Device device = cuda::current_device();
-    if (device.capability != 90) return plans;
+    if (device.capability != 90 || plans.front().choice == "dots") return plans;
     for (const auto engine : {hopper::Engine::wgmma, hopper::Engine::splitter}) {
       std::vector<hopper::Choice> list = hopper::choices(problem_, device);
       std::erase_if(list, [&](const auto& c) { return c.shape.engine != engine; });
@@ -105,11 +105,15 @@ class Accuracy : public GpuTest, public testing::WithParamInterface<std::string>
 };
 
 TEST_P(Accuracy, WithinTwiceSgemm) {
-  for (const auto& [side, k] :
-       {std::array{256, 32}, {256, 48}, {256, 203}, {384, 1024}, {128, 8192}}) {
-    load(side, k, distributions().at(GetParam()));
-    std::vector<bench::Position> all(static_cast<std::size_t>(side) * side);
-    for (std::int64_t i = 0; i < std::ssize(all); ++i) all[i] = {i % side, i / side};
+  for (const auto& [m, n, k] : {std::array{256, 256, 32},
+                                {256, 256, 48},
+                                {256, 256, 203},
+                                {384, 384, 1024},
+                                {128, 128, 8192},
+                                {1024, 1, 2048}}) {
+    load(m, n, k, distributions().at(GetParam()));
+    std::vector<bench::Position> all(static_cast<std::size_t>(m) * n);
+    for (std::int64_t i = 0; i < std::ssize(all); ++i) all[i] = {i % m, i / m};
     const auto exact = memory_.dots(operands_->at(bench::kA), operands_->at(bench::kB), all);
     const auto worst_error = [&](const GemmPlan& plan) {
       const std::vector<float> c = product(plan);
@@ -142,24 +146,29 @@ INSTANTIATE_TEST_SUITE_P(Data, Accuracy, testing::ValuesIn(distribution_names())
 using Special = Accuracy;
 
 TEST_F(Special, InfinityAndNanLandWhereSgemmPutsThem) {
-  load(256, 300, [](Generator& g, auto...) -> double {
-    return std::array{HUGE_VAL, -HUGE_VAL, std::nan(""), 0.0, normal(g)}.at(
-        std::min<std::uint64_t>(g() % 4000, 4));
-  });
   const auto kind = [](float x) {
     return std::isnan(x) ? 'n' : !std::isinf(x) ? '.' : x > 0 ? '+' : '-';
   };
-  const std::vector<float> expected = product(sgemm());
-  ASSERT_GT(std::ranges::count(expected, '+', kind), 0);
-  for (const GemmPlan& plan : ours()) {
-    EXPECT_TRUE(std::ranges::equal(product(plan), expected, {}, kind, kind)) << plan.choice;
+  for (const auto& [m, n, k] : {std::array{256, 256, 300}, {2048, 1, 388}}) {
+    load(m, n, k, [](Generator& g, auto across, auto) -> double {
+      // A NaN in a lone column would reach every result.
+      if (across == 0) return normal(g);
+      return std::array{HUGE_VAL, -HUGE_VAL, std::nan(""), 0.0, normal(g)}.at(
+          std::min<std::uint64_t>(g() % 4000, 4));
+    });
+    const std::vector<float> expected = product(sgemm());
+    ASSERT_GT(std::ranges::count(expected, '+', kind), 0);
+    for (const GemmPlan& plan : ours()) {
+      EXPECT_TRUE(std::ranges::equal(product(plan), expected, {}, kind, kind)) << plan.choice;
+    }
   }
 }
 
 TEST_F(Special, LargeOrdinaryDataKeepsTheFastPath) {
   if (cuda::current_device().capability != 90) GTEST_SKIP() << "not a Hopper GPU";
   for (const char* kind : {"normal", "uniform", "positive", "row_scaled", "small"}) {
-    load(kind == std::string("normal") ? 4096 : 512, 2049, distributions().at(kind));
+    const int side = kind == std::string("normal") ? 4096 : 512;
+    load(side, side, 2049, distributions().at(kind));
     EXPECT_FALSE(screened_out()) << kind;
     // One step on the fp64 tensor cores would change the last bits.
     const auto through_halves = [&](hopper::Engine engine) {
@@ -169,7 +178,7 @@ TEST_F(Special, LargeOrdinaryDataKeepsTheFastPath) {
         << kind;
   }
   for (const char* kind : {"wide", "sparse", "k_scaled"}) {
-    load(64, 512, distributions().at(kind));
+    load(64, 64, 512, distributions().at(kind));
     EXPECT_TRUE(screened_out()) << kind;
   }
 }

@@ -52,6 +52,7 @@ TEST_P(CudaGemm, LargeOperandsPastTwoToThe31) {
   if (GetParam() == "auto" || GetParam() == "huge") {
     problems.push_back({Type::f32, kLayouts[3], kLong, 256, kHalf});
     problems.push_back({Type::f64, kLayouts[0], kLong, kHalf, 8});
+    problems.push_back({Type::i8, kLayouts[2], 2 * kLong, 1, kHalf});
   }
   for (const GemmProblem& problem : problems) {
     EXPECT_NO_THROW(bench::verify_exact(memory_, problem, planner_));
@@ -59,8 +60,13 @@ TEST_P(CudaGemm, LargeOperandsPastTwoToThe31) {
 }
 
 TEST_P(CudaGemm, RepeatsBitForBitInAGraph) {
+  std::vector<GemmProblem> problems;
   for (const Type type : types()) {
-    const GemmProblem problem{type, kLayouts[0], 200, 136, 2000};
+    problems.push_back({type, kLayouts[0], 200, 136, 2000});
+    problems.push_back({type, kLayouts[2], 200, 1, 2000});
+  }
+  for (const GemmProblem& problem : problems) {
+    const Type type = problem.type;
     const bench::Operands operands = bench::place_operands(memory_, problem);
     bench::GemmCheck check(memory_, problem, operands, bench::random_inputs(type));
     const bench::Launch launch = bench::bind(planner_(problem), operands);

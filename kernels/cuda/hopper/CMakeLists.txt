@@ -11,6 +11,7 @@ endfunction()
 flopgate_hopper_objects(flopgate_hopper flopgate_kernels
   dmma_f32.cu
   dmma_f64.cu
+  dots.cu
   repack.cu
   split.cu
   splitter_f32.cu

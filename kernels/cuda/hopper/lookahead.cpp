@@ -47,26 +47,26 @@ bool is_streamed(const GemmProblem& problem, const Device& device) {
   return std::min(problem.m, problem.n) <= kMostThinRows && has_large_inputs(problem, device);
 }
 
+bool passes_through_l2(const GemmProblem& problem, const Device& device) {
+  return is_streamed(problem, device) && input_bytes(problem) > 0.75 * device.l2_bytes;
+}
+
 // The previous launch needs L2 too, but a stream passes through a small part of it.
 int lookahead_bytes(const GemmProblem& problem, const Device& device) {
   if (is_streamed(problem, device)) return device.l2_bytes / 2;
   return device.l2_bytes / (has_large_inputs(problem, device) ? 6 : 4);
 }
 
-Lookahead plan_lookahead(const GemmProblem& problem, const Choice& choice, int blocks, int slots,
-                         double steps) {
-  const Type type = problem.type;
+Lookahead list_lines(const GemmProblem& problem, const std::array<Input, 2>& inputs,
+                     int run_steps) {
   const Device device = current_device();
-  const int depth = depth_of(type);
-  const bool streamed = is_streamed(problem, device);
+  const int depth = depth_of(problem.type);
   const std::int64_t most = lookahead_bytes(problem, device) / kRowBytes;
   const auto all_steps = static_cast<int>(ceil_div(problem.k, depth));
-  Lookahead ahead{.inputs = {input_a(problem), input_b(problem)},
-                  .run_steps = streamed ? std::min(kStreamRun, all_steps) : 1};
+  Lookahead ahead{.inputs = {inputs[0], inputs[1]}, .run_steps = std::min(run_steps, all_steps)};
   std::array<int, 2> lines{};
   for (int i = 0; i < 2; ++i) {
-    Input& input = ahead.inputs[i];
-    if (choice.splits_first(type) || needs_repack(input, type, choice.transposes)) input = {};
+    const Input& input = inputs.at(i);
     ahead.spacing[i] = spacing_of(input, problem, device);
     const int across = input.k_major ? ahead.run_steps : ceil_div(input.extent, depth);
     const std::int64_t down =
@@ -76,9 +76,22 @@ Lookahead plan_lookahead(const GemmProblem& problem, const Choice& choice, int b
     lines.at(i) = static_cast<int>(round_up(std::min(across * down, most), 32));
   }
   const std::int64_t runs = ceil_div(all_steps, ahead.run_steps);
-  ahead.in_run_of_a = lines[0];
+  ahead.in_run_of_first = lines[0];
   ahead.in_run = Divisor(std::max(1, lines[0] + lines[1]));
   ahead.lines = static_cast<int>(std::min(most, (lines[0] + lines[1]) * runs));
+  return ahead;
+}
+
+Lookahead plan_lookahead(const GemmProblem& problem, const Choice& choice, int blocks, int slots,
+                         double steps) {
+  const Type type = problem.type;
+  const Device device = current_device();
+  const bool streamed = is_streamed(problem, device);
+  std::array inputs{input_a(problem), input_b(problem)};
+  for (Input& input : inputs) {
+    if (choice.splits_first(type) || needs_repack(input, type, choice.transposes)) input = {};
+  }
+  Lookahead ahead = list_lines(problem, inputs, streamed ? kStreamRun : 1);
   ahead.early_blocks = std::clamp(slots - blocks, streamed ? blocks / 4 : 0, blocks);
   ahead.quiet_steps = static_cast<int>(std::min(steps * quiet_share(problem, device), 1e9));
   return ahead;

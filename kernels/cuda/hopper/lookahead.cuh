@@ -6,22 +6,22 @@
 
 namespace flopgate::cuda::hopper {
 
-/// The threads deal out the lines, `Depth` elements to each. They stop once the barrier `started`
-/// has passed, so that the block's own copies do not queue behind them. A warp keeps together, or
-/// the compiler would doubt that it ever meets again.
-template <int Depth>
+/// `Threads` of each block deal out the lines, `Depth` elements to each. They stop once the barrier
+/// `started` has passed, so that the block's own reads do not queue behind them. A warp keeps
+/// together, or the compiler would doubt that it ever meets again.
+template <int Depth, int Threads>
 __device__ __forceinline__ void look_ahead(const Lookahead& ahead, int warp, unsigned started) {
   const int blocks =
       static_cast<int>(blockIdx.x) < ahead.early_blocks ? ahead.early_blocks : gridDim.x;
 #pragma unroll 1
-  for (int first = blockIdx.x * Lookahead::kThreads + 32 * warp;
+  for (int first = blockIdx.x * Threads + 32 * warp;
        first < ahead.lines && __any_sync(~0U, ptx::barrier_passed(started)) == 0;
-       first += blocks * Lookahead::kThreads) {
+       first += blocks * Threads) {
     const int run = ahead.in_run.quotient(first);
     const int within = first - run * ahead.in_run.value();
-    const int which = within < ahead.in_run_of_a ? 0 : 1;
+    const int which = within < ahead.in_run_of_first ? 0 : 1;
     const Input& input = ahead.inputs[which];
-    const int index = within - which * ahead.in_run_of_a + threadIdx.x % 32;
+    const int index = within - which * ahead.in_run_of_first + threadIdx.x % 32;
     const int down = ahead.lines_across[which].quotient(index);
     const int across = index - down * ahead.lines_across[which].value();
     const int k = run * ahead.run_steps * Depth;

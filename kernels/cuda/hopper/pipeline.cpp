@@ -65,8 +65,7 @@ PipelineParams arrange(const GemmProblem& problem, const Choice& choice, const I
   const std::int64_t panel = problem.k * shape.m * kRowBytes / depth_of(type);
   const auto band = static_cast<int>(std::clamp<std::int64_t>(device.l2_bytes / 8 / panel, 8, 128));
   p.order = {units_m, units_n, band >> choice.sharing.b};
-  // A shorter stream may still be in L2 for the next call that reads it.
-  const bool passes = is_streamed(problem, device) && input_bytes(problem) > 0.75 * device.l2_bytes;
+  const bool passes = passes_through_l2(problem, device);
   p.a_passes = passes && problem.m >= problem.n;
   p.b_passes = passes && !p.a_passes;
   p.c_passes =

@@ -74,7 +74,7 @@ __global__ void __launch_bounds__(I::kThreads, I::kFitsTwice ? 2 : 1)
       if (ptx::elect()) produce<I, false>(p, sources.b, !halves && p.mn_major_b, ring, first);
     }
   } else {
-    if (warp < Lookahead::kThreads / 32) look_ahead<I::kDepth>(p.ahead, warp, started);
+    if (warp < 4) look_ahead<I::kDepth, 4 * 32>(p.ahead, warp, started);
     const bool admits = p.ahead.quiet_steps == 0;
     ptx::await_previous_kernel_if(true);
     if (admits) ptx::admit_next_kernel();

@@ -165,6 +165,16 @@ __device__ inline std::uint64_t l2_policy(bool passing) {
   return passing ? first : neutral;
 }
 
+/// Reads what no other thread will, and so keeps it out of L1.
+__device__ inline uint4 load_once(const uint4* source, std::uint64_t policy) {
+  uint4 words;
+  asm volatile("ld.global.L1::no_allocate.L2::cache_hint.v4.u32 {%0, %1, %2, %3}, [%4], %5;"
+               : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
+               : "l"(source), "l"(policy)
+               : "memory");
+  return words;
+}
+
 __device__ inline void tensor_load(unsigned target, const CUtensorMap& map, int inner, int outer,
                                    unsigned barrier, std::uint64_t policy) {
   asm volatile(
