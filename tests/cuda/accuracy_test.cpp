@@ -150,9 +150,10 @@ TEST_F(Special, InfinityAndNanLandWhereSgemmPutsThem) {
     return std::isnan(x) ? 'n' : !std::isinf(x) ? '.' : x > 0 ? '+' : '-';
   };
   for (const auto& [m, n, k] : {std::array{256, 256, 300}, {2048, 1, 388}}) {
-    load(m, n, k, [](Generator& g, auto across, auto) -> double {
+    const bool lone = n == 1;
+    load(m, n, k, [lone](Generator& g, auto across, auto) -> double {
       // A NaN in a lone column would reach every result.
-      if (across == 0) return normal(g);
+      if (lone && across == 0) return normal(g);
       return std::array{HUGE_VAL, -HUGE_VAL, std::nan(""), 0.0, normal(g)}.at(
           std::min<std::uint64_t>(g() % 4000, 4));
     });
